@@ -3,17 +3,12 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import type { ModelSettings, SearchSettings } from '../shared/contracts/settings.ts';
 
-const DEFAULT_MODEL = 'anthropic.claude-sonnet-5-5';
 const ACTIONS = ['bedrock:InvokeModel', 'bedrock:InvokeModelWithResponseStream'];
 /** A system profile's id is a place, then a model's id, which starts with its maker. */
 const SYSTEM_PROFILE = /^(?:global|us|us-gov|eu|apac|jp|au|ca|in)\.([\w-]+\..+)$/;
 
-/** Keeps requests inside the US or the EU where the stack is known to be there. */
-export function defaultModel(scope: Construct): string {
-  const { region } = Stack.of(scope);
-  const place = Token.isUnresolved(region) ? undefined : /^(us|eu)-(?!gov)/.exec(region)?.[1];
-  return `bedrock:${place ?? 'global'}.${DEFAULT_MODEL}`;
-}
+/** A profile whose place only the deployment will know has the model, and the price, of the US one. */
+export const placedId = (id: string) => id.replace(/^\$\{Token\[[^\]]*\]\}(?=\.)/, 'us');
 
 /** Lets a role call this one model, and no other, with its guardrail. */
 export function bedrockStatements(scope: Construct, model: ModelSettings): PolicyStatement[] {
@@ -49,8 +44,9 @@ function modelStatements(scope: Construct, { id, region }: ModelSettings): Polic
   const foundation = (where: string | undefined, model: string) =>
     `arn:${partition}:bedrock:${where}::foundation-model/${model}`;
 
-  const isArn = id.startsWith('arn:') || Token.isUnresolved(id);
-  const model = SYSTEM_PROFILE.exec(isArn ? (id.split(':inference-profile/')[1] ?? '') : id)?.[1];
+  const placed = placedId(id);
+  const isArn = id.startsWith('arn:') || Token.isUnresolved(placed);
+  const model = SYSTEM_PROFILE.exec(isArn ? (id.split(':inference-profile/')[1] ?? '') : placed)?.[1];
   if (!isArn && !model) return [allow([foundation(region, id)])];
   if (/:(?:foundation|provisioned|imported)-model\//.test(id)) return [allow([id])];
 

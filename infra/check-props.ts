@@ -11,7 +11,8 @@ import { MODEL_SECRETS, SEARCH_SECRETS } from '../shared/contracts/secret-names.
 import type { ModelSettings } from '../shared/contracts/settings.ts';
 import { ROUNDS_RULE, SOURCE_RULES } from '../shared/contracts/settings-rules.ts';
 import { ACCESS } from './access.ts';
-import { defaultModel } from './bedrock.ts';
+import { placedId } from './bedrock.ts';
+import { defaultModel } from './default-model.ts';
 import { LOCAL_MODELS_MEMORY, memoryOf } from './memory.ts';
 import type { FanmergeProps } from './props.ts';
 import { propsSchema } from './props-schema.ts';
@@ -39,7 +40,9 @@ export function checkProps(scope: Construct, given: FanmergeProps): CheckedProps
 }
 
 function withDefaults(scope: Construct, given: FanmergeProps) {
-  const parsed = parseInput(propsSchema, { ...given, model: given.model ?? defaultModel(scope) }, scope.node.path);
+  const callsModel = !given.researcher || given.plannerModel === undefined || given.writerModel === undefined;
+  const chosen = given.model ?? (callsModel && defaultModel(scope));
+  const parsed = parseInput(propsSchema, { ...given, model: chosen }, scope.node.path);
   const { model, plannerModel = model, writerModel = model, guardrail, search, ...rest } = parsed;
   const unlessOff = (limit: number | false) => limit || undefined;
   const dailyBudget = unlessOff(parsed.dailyBudget);
@@ -98,7 +101,7 @@ function modelFaults({ models, secrets, rounds, maxCost, spendLimits, guardrail 
       provider === 'openai-compatible' && !baseUrl && `the model ${id} needs its server; give it a baseUrl.`,
       provider !== 'bedrock' && !baseUrl && !secrets[key] && `the model ${id} needs a key; set secrets.${key}.`,
       Boolean(countsDollars) &&
-        !pricingOf(model) &&
+        !pricingOf({ ...model, id: placedId(id) }) &&
         `the price of ${id} is not known, so spending cannot be bounded; give the model a price, as in price: { input: 3, output: 15 }.`,
       (guardrail || model.guardrail) &&
         provider !== 'bedrock' &&

@@ -41,7 +41,10 @@ export interface FanmergeProps {
   /** The URL of your own researcher, in place of `documents` and `search`. @default the built-in researchers */
   readonly researcher?: string | undefined;
 
-  /** With `false`, passages are extracted and code writes the answer. @default Claude Sonnet 5.5 on Bedrock */
+  /**
+   * With `false`, passages are extracted and code writes the answer.
+   * @default Claude Sonnet 5.5 on Bedrock, in the stack's geography. Outside the US, Europe and Australia there is none.
+   */
   readonly model?: Model | false | undefined;
   /** @default `model` */
   readonly plannerModel?: Model | false | undefined;

@@ -22,6 +22,8 @@ function once(name: string, props = {}): ResolvedStack {
 }
 const plain = () => once('plain');
 const full = () => once('full', EVERYTHING);
+const STREAM = 'bedrock:InvokeModelWithResponseStream';
+const bedrock = (resource: string) => `arn:aws:bedrock:${REGION}:${ACCOUNT}:${resource}`;
 
 describe('the template', () => {
   test('has no circular dependency, and a valid state machine', () => {
@@ -139,8 +141,6 @@ describe('least privilege', () => {
   const LISTERS = ['plan', 'read', 'research', 'sweep'];
   // The API opens the PDF behind a citation.
   const READERS = ['api', ...LISTERS];
-  const STREAM = 'bedrock:InvokeModelWithResponseStream';
-  const bedrock = (resource: string) => `arn:aws:bedrock:${REGION}:${ACCOUNT}:${resource}`;
 
   test('no role has a wildcard action, or every resource', () => {
     const statements = full()
@@ -244,6 +244,44 @@ describe('least privilege', () => {
     const route = `arn:aws:execute-api:${REGION}:${ACCOUNT}:${resolved.one('ApiGatewayV2::Api').name}/$default/POST/runs`;
     const statements = resolved.statementsOf(resolved.one('IAM::Role', 'Caller').arn as string);
     expect(allows(statements, { action: 'execute-api:Invoke', resource: route })).toBe(true);
+  });
+});
+
+describe('the default model', () => {
+  const inRegion = (region: string) => newStack('Test', { account: ACCOUNT, region });
+  const regionRules = ({ template }: ResolvedStack) =>
+    Object.entries<any>(template.Rules)
+      .filter(([id]) => id.includes('DefaultModel'))
+      .map(([, rule]) => rule.Assertions[0].Assert['Fn::Contains']);
+  const modelIn = (stack: ResolvedStack) => stack.deploymentOf('api').settings.models.researcher.id;
+
+  test.each([
+    ['eu-west-2', 'eu'],
+    ['ap-southeast-2', 'au'],
+  ])('keeps requests from %s in its geography', (region, geography) => {
+    expect(modelIn(synthesise({}, inRegion(region)))).toBe(`${geography}.anthropic.claude-sonnet-5-5`);
+  });
+
+  test.each(['ap-south-1', 'ap-southeast-1', 'ca-central-1', 'us-gov-west-1'])('is refused in %s', (region) => {
+    expect(() => new Fanmerge(inRegion(region), 'Fanmerge')).toThrow(`from ${region} in its geography; set model`);
+  });
+
+  test('is not asked for where nothing would call it', () => {
+    const own = { researcher: 'https://r.example', plannerModel: false, writerModel: false } as const;
+    for (const props of [own, { model: 'bedrock:global.anthropic.claude-sonnet-5-5' }])
+      expect(regionRules(synthesise(props, newStack('Anywhere', {})))).toEqual([]);
+    expect(() => new Fanmerge(inRegion('ap-south-1'), 'Fanmerge', own)).not.toThrow();
+  });
+
+  test('follows the Region of a stack that has none at synth, which deploys only where that is safe', () => {
+    const stack = synthesise({}, newStack('Anywhere', {}));
+    expect(modelIn(stack)).toBe('us.anthropic.claude-sonnet-5-5');
+    expect(whoMay(stack, STREAM, bedrock(`inference-profile/${modelIn(stack)}`))).toContain('research');
+    expect(JSON.stringify(stack.template)).not.toContain('global.');
+    const [[regions, region]] = regionRules(stack);
+    expect(region).toEqual({ Ref: 'AWS::Region' });
+    expect(regions).toEqual(expect.arrayContaining(['us-west-2', 'eu-central-1']));
+    expect(regions.filter((one: string) => !/^(us|eu)-[a-z]+-\d$/.test(one))).toEqual([]);
   });
 });
 
