@@ -18,6 +18,8 @@ export function dataFolder(home: string) {
     databaseAddress: join(root, 'database.address'),
     /** There while the database's files may hold deleted records. */
     compactionDue: join(root, 'database.compact'),
+    /** There while the cache may hold text that a deletion spared for a run under way. */
+    sweepDue: join(root, 'sweep.due'),
     blobs: join(root, 'blobs'),
   };
 }

@@ -6,12 +6,12 @@ import type { Secrets, Settings } from '../shared/contracts/settings.ts';
 import type { WatchEvent } from '../shared/contracts/watch.ts';
 import { followRun } from '../shared/runs/follow.ts';
 import { StoredRuns } from '../shared/runs/stored-runs.ts';
-import { sweepCache, sweepStore } from '../shared/runs/sweep.ts';
+import { sweepCache } from '../shared/runs/sweep.ts';
 import { recentRun } from '../shared/store/run-records.ts';
-import { compactDatabase } from './compaction.ts';
 import type { DataFolder } from './data-folder.ts';
 import { LocalOrchestrator } from './orchestrator.ts';
 import { localServices } from './services.ts';
+import { openSweeper } from './sweeper.ts';
 
 export interface RuntimeOptions {
   folder: DataFolder;
@@ -33,18 +33,15 @@ export function openRuntime({ folder, secrets, localModels, settings, webhooks, 
   const services = localServices(folder, secrets, localModels);
   const announcements = new LRUCache<string, Promise<void>>({ max: 1_000 });
   const orchestrator = new LocalOrchestrator({ services, announce: notify });
+  const { afterDeletion: sweep, finishDeletions } = openSweeper(folder, services);
   const runs = new StoredRuns({ services, orchestrator, settings, sweep });
-
-  async function sweep(deleted: string): Promise<void> {
-    await sweepStore(services, deleted);
-    await compactDatabase(folder);
-  }
 
   /** A stack sweeps once a day. Here, a run that read anything new may have outdated something old. */
   async function notify(execution: { runId: string }): Promise<void> {
     await announce(execution);
     const run = await recentRun(services.table, execution.runId);
     if (run.reading?.files && run.status !== 'running') await sweepCache(services, run);
+    await finishDeletions(run);
   }
 
   /** Notify, a command that is about to exit and `serve` all ask for this, and share one go for each ending. */
@@ -71,6 +68,7 @@ export function openRuntime({ folder, secrets, localModels, settings, webhooks, 
     const summary = await followRun(runs, runId, { onProgress, wake: () => orchestrator.nextEnd(runId) });
     // A run ends one step before its execution does, and the command must not exit in between.
     if (orchestrator.nextEnd(runId)) await announce({ runId });
+    await finishDeletions(summary);
     if (summary.status === 'failed') return { ...summary, badInput: (await runs.record(runId)).badInput };
     const failure = summary.status === 'interrupted' && orchestrator.failureOf(runId);
     return failure ? { ...summary, error: messageOf(failure) } : summary;

@@ -39,7 +39,7 @@ export function apiHandler({ deployment, services, log }: Lambda<z.infer<typeof 
       orchestrator: new StepFunctionsOrchestrator(deployment.stateMachine),
       schedules: eventBridgeSchedules(deployment.scheduler),
       callerOf: ({ env }) => callerOf(env.event),
-      sweep: (deleted) => invoke(functions.sweep, { deleted }, 'Event'),
+      sweep: (deleted) => invoke(functions.sweep, { deleted: deleted ?? null }, 'Event'),
       check: (step, check) =>
         invoke(functions[step], { check }, 'RequestResponse').catch((error) => [
           { name: `the ${step} Lambda`, ok: false, detail: messageOf(error) },

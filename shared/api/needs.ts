@@ -4,6 +4,7 @@ import type { Check } from '../contracts/api.ts';
 import type { Settings } from '../contracts/settings.ts';
 import type { CheckedStep } from '../contracts/states.ts';
 import type { Orchestrator } from '../runs/orchestrator.ts';
+import type { Sweep } from '../runs/sweep.ts';
 import type { Services } from '../store/services.ts';
 import type { Webhooks } from '../watches/outbox.ts';
 import type { Schedules } from '../watches/schedules.ts';
@@ -19,8 +20,8 @@ export interface ApiNeeds {
   callerOf(context: Context): Caller | undefined;
   /** Without it, no caller is an admin and every document root is open. */
   access?: Access | undefined;
-  /** Has what is left of a deleted run removed. By default this process does it. */
-  sweep?: ((deleted: string) => Promise<void>) | undefined;
+  /** By default this process does it. */
+  sweep?: Sweep | undefined;
   /** Has a step try its model and sources. By default this process does it. */
   check?: ((step: CheckedStep, settings: Settings) => Promise<Check[]>) | undefined;
   /** Where given, an answer too large for Lambda redirects to the link that this makes for a blob. */

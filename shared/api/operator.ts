@@ -9,7 +9,7 @@ import { isAdmin, isClosed, recallCaller, settingsFor } from '../runs/callers.ts
 import { StoredRuns } from '../runs/stored-runs.ts';
 import { loadDocument } from '../store/documents.ts';
 import type { RunRecord } from '../store/run-records.ts';
-import { hasUploads, uploadFolder } from '../store/uploads.ts';
+import { folderToRead, hasUploads, isBorrowed, setNameFor } from '../store/uploads.ts';
 import { Refusal } from './errors.ts';
 import type { ApiNeeds } from './needs.ts';
 
@@ -44,8 +44,8 @@ export function storeFor(needs: ApiNeeds, caller: Caller | undefined) {
   /** Uploads take the place of the operator's sources. */
   const settingsWith = async ({ options, uploads }: Chosen, owner: Caller | undefined) => {
     if (uploads === undefined) return withCallerOptions(settingsOf(owner), options);
-    const folder = uploadFolder(owner?.owner, uploads);
-    if (!(await hasUploads(services.blobs, folder)))
+    const folder = folderToRead(owner?.owner, uploads);
+    if ((isBorrowed(uploads) && !isAdmin(owner, access)) || !(await hasUploads(services.blobs, folder)))
       throw new NotFound('Those uploads are not here; send the files again.');
     const own = { docs: [services.blobs.locate(folder)], search: undefined, researcher: undefined };
     return withCallerOptions({ ...needs.settings, ...own }, options);
@@ -57,6 +57,14 @@ export function storeFor(needs: ApiNeeds, caller: Caller | undefined) {
       { ...chosen, options: withinCaps(needs.settings, chosen.options) },
       await ownerOf(needs, caller, owner),
     );
+  const rewriteSettings = async ({ chosen, settings }: RunRecord) => {
+    if (!chosen) return undefined;
+    const { docs, search, researcher } = await loadDocument(services.blobs, settings);
+    return withCallerOptions(
+      { ...needs.settings, docs, search, researcher },
+      withinCaps(needs.settings, chosen.options),
+    );
+  };
   const who = { owner: caller?.owner, isAdmin: isAdmin(caller, access) };
   return {
     services,
@@ -68,6 +76,7 @@ export function storeFor(needs: ApiNeeds, caller: Caller | undefined) {
     settings: () => settingsOf(caller),
     settingsWith: (chosen: Chosen) => settingsWith(chosen, caller),
     settingsNow,
+    rewriteSettings,
     ...who,
   };
 }
@@ -89,10 +98,26 @@ async function assertOpen(needs: ApiNeeds, run: RunRecord, reader: Caller | unde
 }
 
 /** A run whose findings the caller may take into a new one. */
-export async function runToFollow(needs: ApiNeeds, caller: Caller | undefined, runId: string): Promise<RunRecord> {
+async function runToFollow(needs: ApiNeeds, caller: Caller | undefined, runId: string): Promise<RunRecord> {
   const run = await new StoredRuns(storeFor(needs, caller)).record(runId);
   await assertOpen(needs, run, caller, 'you');
   return run;
+}
+
+/** A run's uploads, by the name that this caller would use. */
+export const uploadsFor = (caller: Caller | undefined, { owner, chosen }: RunRecord) =>
+  chosen?.uploads && setNameFor(caller?.owner, owner, chosen.uploads);
+
+/** A follow-up that names no uploads has those of the run that it follows. */
+export async function chosenBy(
+  needs: ApiNeeds,
+  caller: Caller | undefined,
+  { options, uploads }: Chosen,
+  follows: string | undefined,
+): Promise<Chosen> {
+  const earlier = follows === undefined ? undefined : await runToFollow(needs, caller, follows);
+  const own = uploads && setNameFor(caller?.owner, caller?.owner, uploads);
+  return { options, uploads: own ?? (earlier && uploadsFor(caller, earlier)) };
 }
 
 /** For work that reads a run's documents again. */

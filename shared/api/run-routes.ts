@@ -15,7 +15,7 @@ import { StoredRuns } from '../runs/stored-runs.ts';
 import { takeWithin } from '../store/take-within.ts';
 import { Refusal } from './errors.ts';
 import type { ApiNeeds } from './needs.ts';
-import { assertMayResearch, runToFollow, storeFor } from './operator.ts';
+import { assertMayResearch, chosenBy, storeFor, uploadsFor } from './operator.ts';
 import { type AddRoute, pageQuery, wholeNumber } from './routing.ts';
 
 const STATUS_PAGE_BYTES = 2_000_000;
@@ -40,10 +40,8 @@ export function addRunRoutes(add: AddRoute, needs: ApiNeeds): void {
     '/runs',
     { name: 'startRun', summary: 'Start a run', body: startRequestSchema, ...accepted, spends: true, idempotent: true },
     async ({ caller, idempotencyKey, body: { options, uploads, ...request } }) => {
-      const runs = runsOf(caller);
-      const earlier = request.follows === undefined ? undefined : await runToFollow(needs, caller, request.follows);
-      const chosen = { options, uploads: uploads ?? earlier?.chosen?.uploads };
-      return runs.start(request, {
+      const chosen = await chosenBy(needs, caller, { options, uploads }, request.follows);
+      return runsOf(caller).start(request, {
         settings: await storeFor(needs, caller).settingsWith(chosen),
         chosen,
         idempotencyKey,
@@ -62,8 +60,9 @@ export function addRunRoutes(add: AddRoute, needs: ApiNeeds): void {
       spends: true,
     },
     async ({ caller, body: { options, uploads, ...request } }) => {
-      const settings = uploads
-        ? await storeFor(needs, caller).settingsWith({ options, uploads })
+      const chosen = await chosenBy(needs, caller, { options, uploads }, request.follows);
+      const settings = chosen.uploads
+        ? await storeFor(needs, caller).settingsWith(chosen)
         : withCallerOptions(settingsFor(needs.settings, caller, needs.access), options);
       const topicTimeout = Math.min(settings.topicTimeout, planSeconds);
       const { proposePlan } = await import('../runs/propose-plan.ts');
@@ -199,7 +198,8 @@ export function addRunRoutes(add: AddRoute, needs: ApiNeeds): void {
     async ({ caller, part }) => {
       const { run, plan } = await openRun(services, await runsOf(caller).record(part('id')));
       const planned = { ...plan, topics: plan.topics.slice(0, run.plannedCount) };
-      return { question: run.question, ...(run.plan && planInputOf(planned)), ...run.chosen };
+      const uploads = uploadsFor(caller, run);
+      return { question: run.question, ...(run.plan && planInputOf(planned)), ...run.chosen, uploads };
     },
   );
 }

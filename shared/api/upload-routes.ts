@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { InputError } from '../contracts/errors.ts';
 import { UPLOAD_LIMITS } from '../contracts/limits.ts';
 import { fieldSchema } from '../contracts/plan.ts';
-import { saveUpload, uploadFolder } from '../store/uploads.ts';
+import { sweepWith } from '../runs/sweep.ts';
+import { hasUploads, saveUpload, uploadFolder } from '../store/uploads.ts';
 import type { ApiNeeds } from './needs.ts';
 import { type AddRoute, wholeNumber } from './routing.ts';
 
@@ -10,7 +11,8 @@ const MOST_PARTS = Math.ceil(UPLOAD_LIMITS.fileBytes / UPLOAD_LIMITS.partBytes);
 const setSchema = z.object({ set: z.string() });
 
 /** What a caller brings: documents, and a table's rows and columns. */
-export function addUploadRoutes(add: AddRoute, { services }: ApiNeeds): void {
+export function addUploadRoutes(add: AddRoute, needs: ApiNeeds): void {
+  const { services } = needs;
   add(
     'post',
     '/uploads/{set}',
@@ -32,7 +34,10 @@ export function addUploadRoutes(add: AddRoute, { services }: ApiNeeds): void {
     '/uploads/{set}',
     { name: 'deleteUploads', summary: 'Delete a set of uploads', answer: setSchema },
     async ({ caller, part }) => {
-      await services.blobs.removeFolder(uploadFolder(caller?.owner, part('set')));
+      const folder = uploadFolder(caller?.owner, part('set'));
+      const mayBeCached = await hasUploads(services.blobs, folder);
+      await services.blobs.removeFolder(folder);
+      if (mayBeCached) await sweepWith(needs);
       return { set: part('set') };
     },
   );

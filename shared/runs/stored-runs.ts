@@ -23,7 +23,7 @@ import type { Orchestrator } from './orchestrator.ts';
 import { readProgress } from './progress.ts';
 import { recoverRun } from './recover.ts';
 import { type NewRun, startRun } from './start.ts';
-import { removeUploadsOf, sweepStore } from './sweep.ts';
+import { removeUploadsOf, type Sweep, sweepWith } from './sweep.ts';
 
 const PAGE_SIZE = 50;
 const SEARCHED = { pages: 10, pageSize: 500 };
@@ -35,11 +35,13 @@ export interface StoredRunsOptions {
   settings(): Settings;
   /** The settings with which a run is researched again. By default, those that it has. */
   settingsNow?: ((run: RunRecord) => Promise<Settings | undefined>) | undefined;
+  /** Those with which its answer is written again, which reads no source. */
+  rewriteSettings?: ((run: RunRecord) => Promise<Settings | undefined>) | undefined;
   /** The caller. Where given, only this caller's runs exist, unless the caller is an admin. */
   owner?: string | undefined;
   isAdmin?: boolean | undefined;
-  /** Has what is left of a deleted run removed. By default this process does it. */
-  sweep?: ((deleted: string) => Promise<void>) | undefined;
+  /** By default this process does it. */
+  sweep?: Sweep | undefined;
 }
 
 const busy = (runId: string, wish: string) => new WrongState(`Run ${runId} has not ended; ${wish} once it has.`);
@@ -181,7 +183,7 @@ export class StoredRuns implements RunService {
     const run = await this.#ended(runId, 'write its answer again');
     await this.reportKey(runId);
     const changes = { mergeOnly: true, stopReason: undefined, stopMessage: undefined, before: standingOf(run) };
-    if (!(await this.#beginEpoch(run, changes, await this.#options.settingsNow?.(run))))
+    if (!(await this.#beginEpoch(run, changes, await this.#options.rewriteSettings?.(run))))
       throw busy(runId, 'write its answer again');
   }
 
@@ -248,14 +250,14 @@ export class StoredRuns implements RunService {
   }
 
   async delete(runId: string): Promise<void> {
-    const { services, sweep = (deleted) => sweepStore(services, deleted) } = this.#options;
+    const { services } = this.#options;
     const { run, summary } = await this.#look(await this.record(runId));
     if (summary.status === 'running')
       throw new WrongState(`Run ${runId} is still running; \`fanmerge cancel ${runId}\` ends it first.`);
     await settleRun(services.table, run);
     if (!(await markDeleted(services.table, run))) return this.delete(runId);
     await removeUploadsOf(services, run);
-    await sweep(runId);
+    await sweepWith(this.#options, runId);
   }
 
   async record(runId: string): Promise<RunRecord> {

@@ -4,22 +4,38 @@ import { allRuns } from '../store/run-list.ts';
 import { findRun, type RunRecord } from '../store/run-records.ts';
 import type { Services } from '../store/services.ts';
 import { releaseExpiredTexts } from '../store/source-texts.ts';
-import { removeUnusedUploads, uploadFolder } from '../store/uploads.ts';
+import { isBorrowed, removeUnusedUploads, uploadFolder } from '../store/uploads.ts';
+import { awaitsComparing } from '../store/watch-progress.ts';
 
 const DOWNLOAD_MS = 3_600_000;
-/** A watch copies what it needs of a run's documents just after the run has ended. */
+/** A watch compares a run just after it has ended, unless its process dies first. */
 const COMPARING_MS = 3_600_000;
 
-/** Removes all that no run needs any longer. `deleted` names a run that has just been deleted. */
-export async function sweepStore(services: Services, deleted?: string): Promise<void> {
-  await purgeDeleted(services, deleted);
-  await sweepCache(services);
+/** Has what is left of a deleted run, watch or set of uploads removed. */
+export type Sweep = (deletedRun?: string) => Promise<unknown>;
+
+interface Swept {
+  /** Nothing was spared for a run that is under way. */
+  isFinal: boolean;
+}
+
+/** Removes all that no run needs any longer. */
+export async function sweepStore(services: Services, deletedRun?: string): Promise<Swept> {
+  await purgeDeleted(services, deletedRun);
   // Large answers that belong to no one run, such as lists, are copied here for a signed link.
   for await (const { key, modifiedAt } of services.blobs.list('runs/downloads'))
     if (Date.now() - modifiedAt > DOWNLOAD_MS) await services.blobs.remove(key);
+  return sweepCache(services);
 }
 
-export const uploadsOf = ({ owner, chosen }: RunRecord) => chosen?.uploads && uploadFolder(owner, chosen.uploads);
+export const sweepWith = (
+  { services, sweep }: { services: Services; sweep?: Sweep | undefined },
+  deletedRun?: string,
+) => (sweep ? sweep(deletedRun) : sweepStore(services, deletedRun));
+
+/** An admin's run neither keeps nor removes another caller's set. */
+const uploadsOf = ({ owner, chosen }: RunRecord) =>
+  chosen?.uploads && !isBorrowed(chosen.uploads) ? uploadFolder(owner, chosen.uploads) : undefined;
 
 /** A deleted run's uploads go with it, unless another run has them too. */
 export async function removeUploadsOf({ table, blobs }: Services, deleted: RunRecord): Promise<void> {
@@ -31,21 +47,24 @@ export async function removeUploadsOf({ table, blobs }: Services, deleted: RunRe
 }
 
 /** A run that has ended reads its documents afresh if it is researched again, and has its own hold on the texts that it cites. `latest` is kept too. */
-export async function sweepCache(services: Services, latest?: RunRecord): Promise<void> {
+export async function sweepCache(services: Services, latest?: RunRecord): Promise<Swept> {
   const corpora = latest?.corpus ? [latest.corpus] : [];
   // After a run, another may well be starting.
   const starts = latest ? [Date.now()] : [];
   const uploads = new Set([latest && uploadsOf(latest)]);
   for await (const run of allRuns(services.table)) {
-    const { status, corpus, createdAt, deadlineAt, watchId, endedAt = 0 } = run;
+    const { status, corpus, createdAt, deadlineAt, endedAt = 0 } = run;
     uploads.add(uploadsOf(run));
-    if (corpus && (status === 'running' || (watchId && Date.now() < endedAt + COMPARING_MS))) corpora.push(corpus);
+    const isRecent = Date.now() < endedAt + COMPARING_MS;
+    if (corpus && (status === 'running' || (isRecent && (await awaitsComparing(services.table, run)))))
+      corpora.push(corpus);
     if (status === 'running' && Date.now() < deadlineAt) starts.push(createdAt);
   }
   await removeUnusedUploads(services.blobs, uploads);
   const { dropUnneeded } = await import('../sources/documents/drop-unneeded.ts');
   const sparedSince = starts.length > 0 ? Math.min(...starts) : undefined;
   await dropUnneeded({ corpora, sparedSince }, services, new AbortController().signal);
+  return { isFinal: corpora.length + starts.length === 0 };
 }
 
 /** A lifecycle rule removes an expired run's own blobs, but cannot know which shared texts others still cite. */

@@ -8,6 +8,8 @@ import type { Services } from './services.ts';
 
 const MEGABYTE = 2 ** 20;
 const SET = /^[\w-]{8,40}$/;
+/** How an admin names another caller's set. */
+const BORROWED = /^[0-9a-f]{16}\/[\w-]{8,40}$/;
 /** Readers pass hidden names over, and a file system takes 255 bytes for a name, with room for a draft's suffix. */
 const NAME = /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u;
 const MAX_NAME_BYTES = 200;
@@ -21,10 +23,22 @@ export interface UploadPart {
   bytes: Uint8Array;
 }
 
+const ownerId = (owner: string | undefined) => contentId(JSON.stringify([owner]), 16);
+
 export function uploadFolder(owner: string | undefined, set: string): string {
   if (!SET.test(set)) throw new InputError('The name of a set of uploads is 8 to 40 letters, digits, - or _.');
-  return `uploads/${contentId(JSON.stringify([owner]), 16)}/${set}`;
+  return `uploads/${ownerId(owner)}/${set}`;
 }
+
+export const isBorrowed = (set: string) => BORROWED.test(set);
+
+/** Unlike `uploadFolder`, this takes another caller's set too, so it is only for reading. */
+export const folderToRead = (owner: string | undefined, set: string) =>
+  isBorrowed(set) ? `uploads/${set}` : uploadFolder(owner, set);
+
+/** What `reader` calls the set that `owner` calls `set`. */
+export const setNameFor = (reader: string | undefined, owner: string | undefined, set: string) =>
+  folderToRead(owner, set).replace(new RegExp(`^uploads/(?:${ownerId(reader)}/)?`), '');
 
 function checkPath(path: string): void {
   const isFine = (name: string) => NAME.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
@@ -36,7 +50,7 @@ function checkPath(path: string): void {
 
 async function countUpload({ table }: Services, owner: string | undefined, bytes: number, files: number) {
   const { dailyBytes, dailyFiles } = UPLOAD_LIMITS;
-  const key = { pk: `uploads#${contentId(JSON.stringify([owner]), 16)}`, sk: new Date().toISOString().slice(0, 10) };
+  const key = { pk: `uploads#${ownerId(owner)}`, sk: new Date().toISOString().slice(0, 10) };
   const counted = await table.update(key, {
     add: { bytes, files },
     when: 'attribute_not_exists(#bytes) OR (#bytes <= :bytesRoom AND #files <= :filesRoom)',

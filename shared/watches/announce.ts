@@ -5,6 +5,7 @@ import type { Blobs } from '../store/blobs.ts';
 import { loadDocument } from '../store/documents.ts';
 import { positionOf, type RunRecord, readRun } from '../store/run-records.ts';
 import type { Services } from '../store/services.ts';
+import { isUncompared } from '../store/watch-progress.ts';
 import { carryChoices } from './carry-choices.ts';
 import { compareRun } from './compare-run.ts';
 import { dropSnapshot } from './documents/snapshot.ts';
@@ -27,7 +28,7 @@ export async function announceRun(needs: AnnounceNeeds, { runId }: Pick<Executio
     replaced = now.snapshot;
     const set = {
       ...(await carryChoices(blobs, now, run)),
-      ...(isLatest(now, run) && (await compare(needs.services, now, run))),
+      ...(isUncompared(now, run) && (await compare(needs.services, now, run))),
     };
     return Object.keys(set).length > 0 ? set : undefined;
   });
@@ -36,12 +37,6 @@ export async function announceRun(needs: AnnounceNeeds, { runId }: Pick<Executio
   if (replaced && watch.snapshot && watch.snapshot !== replaced) await dropSnapshot(blobs, replaced, watch.snapshot);
   await sendOutbox(needs, watchId);
   if (watch.compared?.position !== positionOf(run)) await noteSkipped(table, watchId, run);
-}
-
-function isLatest({ compared }: WatchRecord, run: RunRecord): boolean {
-  if (run.status === 'cancelled') return false;
-  const position = positionOf(run);
-  return !compared || position > compared.position || (position === compared.position && run.epoch > compared.epoch);
 }
 
 async function compare(services: Services, watch: WatchRecord, run: RunRecord): Promise<Partial<WatchRecord>> {

@@ -12,7 +12,8 @@ import type { Blobs } from '../store/blobs.ts';
 import { type DocumentKey, loadDocument, saveDocumentIn } from '../store/documents.ts';
 import type { RunRecord } from '../store/run-records.ts';
 import type { Services } from '../store/services.ts';
-import type { Key, Table } from '../store/table.ts';
+import type { Table } from '../store/table.ts';
+import { type WatchProgress, watchKey } from '../store/watch-progress.ts';
 import type { Snapshot } from './documents/snapshot.ts';
 
 /** What came of one ending of a run. A resume or a decision ends it again. */
@@ -31,7 +32,7 @@ export interface Letter {
   dropped?: number | undefined;
 }
 
-export interface WatchRecord extends Omit<Watch, 'undelivered'> {
+export interface WatchRecord extends Omit<Watch, 'undelivered'>, WatchProgress {
   format: number;
   version: number;
   owner?: string | undefined;
@@ -49,8 +50,6 @@ export interface WatchRecord extends Omit<Watch, 'undelivered'> {
   known?: DocumentKey<KnownValues> | undefined;
   /** Its documents as they last were. Absent in stored format 1. */
   snapshot?: DocumentKey<Snapshot> | undefined;
-  /** The latest run that was compared. An earlier one that ends after it changes nothing. */
-  compared?: { position: string; epoch: number } | undefined;
   decisions?: DocumentKey<Decision[]> | undefined;
   corrections?: DocumentKey<Correction[]> | undefined;
   /** Written together with the known values, so that no difference is found without being announced. */
@@ -61,7 +60,6 @@ export interface WatchRecord extends Omit<Watch, 'undelivered'> {
 
 const CHANGE_TRIES = 50;
 
-const watchKey = (watchId: string): Key => ({ pk: `watch#${watchId}`, sk: 'watch' });
 const listOf = (owner: string | undefined) => (owner === undefined ? 'watches' : `watches#${owner}`);
 
 /** Outside `runs/`, because what a watch knows must outlive the expiry of its runs. */

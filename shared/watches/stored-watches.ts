@@ -13,6 +13,7 @@ import {
   watchRequestSchema,
 } from '../contracts/watch.ts';
 import { StoredRuns, type StoredRunsOptions } from '../runs/stored-runs.ts';
+import { sweepWith } from '../runs/sweep.ts';
 import { defineWatch } from './define.ts';
 import { runWatch } from './fire.ts';
 import { deleteHistory, type Entry, readHistory, summaryOf } from './history.ts';
@@ -70,7 +71,7 @@ export class StoredWatches implements WatchService {
       await schedules.put(watchView(watch));
     } catch (error) {
       // It would be listed, and never fire.
-      if (created) await deleteWatch(table, watchId);
+      if (created) await this.#erase(watchId);
       throw error;
     }
     return watchView(watch);
@@ -100,8 +101,13 @@ export class StoredWatches implements WatchService {
   }
 
   async remove(watchId: string): Promise<void> {
-    const { services, schedules } = this.#options;
-    if (!(await this.#record(watchId)).declared) await schedules.remove(watchId);
+    if (!(await this.#record(watchId)).declared) await this.#options.schedules.remove(watchId);
+    await this.#erase(watchId);
+    await sweepWith(this.#options);
+  }
+
+  async #erase(watchId: string): Promise<void> {
+    const { services } = this.#options;
     await deleteWatch(services.table, watchId);
     await Promise.all([deleteHistory(services.table, watchId), removeWatchBlobs(services.blobs, watchId)]);
   }

@@ -131,6 +131,19 @@ test("a run that an admin researches again sees its owner's documents, not the a
   await expect(root.resume(fired.runId)).rejects.toThrow('no longer open to its owner');
 });
 
+test('writing an answer again needs no open root, and reopens none that has been closed', async () => {
+  const { ada, access, ended, open } = withBoardPapers();
+  const { runId } = await ada.start(LUNCH);
+  await ended(runId);
+  access.groups.board = [];
+  await ada.rewrite(runId);
+  await ended(runId, 2);
+  await expect(ada.start({ question: 'And?', follows: runId })).rejects.toThrow('no longer open to you');
+  access.limitedRoots.push({ root: open, groups: ['board'] });
+  await ada.rewrite(runId);
+  expect(await ended(runId, 3)).toMatchObject({ status: 'partial' });
+});
+
 test("a cited PDF opens only for the run's caller, and only while its root is open to them", async () => {
   const { ada, bo, root, access, ended, minutes } = withBoardPapers();
   const { runId } = await ada.start(LUNCH);

@@ -1,4 +1,4 @@
-import { chmodSync, statSync } from 'node:fs';
+import { chmodSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { compactDatabase } from '../../local/compaction.ts';
@@ -6,10 +6,13 @@ import { dataFolder } from '../../local/data-folder.ts';
 import { contentId } from '../../shared/contracts/hash.ts';
 import { sweepExpired } from '../../shared/runs/sweep.ts';
 import { loadSourceText, releaseSourceTexts, saveSourceText } from '../../shared/store/source-texts.ts';
+import { OFFLINE } from '../infra/offline.ts';
 import { testApi, topicsNamed } from '../support/api.ts';
 import { fanmerge, fanmergeJson } from '../support/cli.ts';
+import { loopback } from '../support/loopback.ts';
 import { fakeResearcher, findingFor, HANG, numberedTopics, topicFlags } from '../support/researcher.ts';
 import { scratch } from '../support/scratch.ts';
+import { startServe, until } from '../support/serve.ts';
 import { testServices } from '../support/services.ts';
 import { filesWith } from '../support/traces.ts';
 
@@ -128,4 +131,73 @@ test("a follow-up that is refused leaves no copy of the earlier run's findings",
   const folders = new Set();
   for await (const { key } of services.blobs.list('runs')) folders.add(key.split('/')[1]);
   expect(folders).toEqual(new Set([runId, slow.runId]));
+});
+
+const NOTES = { 'ferry.md': 'The ferry costs $14.', 'private.md': `The door code is ${SECRET}.` };
+const WORDS_ONLY = ['--local-models', 'off'];
+
+test('deleting a watch leaves no trace of it, not even in the database', async () => {
+  const home = scratch();
+  const flags = ['--docs', scratch({ 'ferry.md': NOTES['ferry.md'] }), '--schedule', '@daily'];
+  const { watchId } = (await fanmergeJson(['watch', 'add', SECRET, ...flags], { home })).json;
+  expect(filesWith(home, SECRET)).toContainEqual(expect.stringMatching(/^database/));
+  await fanmerge(['watch', 'delete', watchId], { home });
+  expect(filesWith(home, SECRET)).toEqual([]);
+});
+
+test('deleting a watch removes the text of a file that is gone, and that its runs do not cite', async () => {
+  const [home, docs] = [scratch(), scratch(NOTES)];
+  const flags = ['--docs', docs, '--schedule', '@daily', ...WORDS_ONLY];
+  const { watchId } = (await fanmergeJson(['watch', 'add', 'ferry cost', ...flags], { home })).json;
+  await fanmerge(['watch', 'run', watchId], { home });
+  rmSync(join(docs, 'private.md'));
+  expect(filesWith(home, SECRET)).toContainEqual(expect.stringMatching(/^blobs\/cache/));
+  await fanmerge(['watch', 'delete', watchId], { home });
+  expect(filesWith(home, SECRET)).toEqual([]);
+});
+
+async function runOverUploads(home: string) {
+  const { client } = await startServe(WORDS_ONLY, { home });
+  for (const [path, text] of Object.entries(NOTES)) await client.upload('some-files', path, Buffer.from(text));
+  const { runId } = await client.start({ question: 'ferry cost', uploads: 'some-files' });
+  await until(async () => (await client.summary(runId)).status === 'complete');
+  expect(filesWith(home, SECRET)).toContainEqual(expect.stringMatching(/^blobs\/cache/));
+  return { client, runId };
+}
+
+test('deleting uploads removes their cached text, and a run keeps what it cites', async () => {
+  const home = scratch();
+  const { client, runId } = await runOverUploads(home);
+  await client.deleteUploads('some-files');
+  expect(filesWith(home, SECRET)).toEqual([]);
+  const { textId } = (await client.report(runId)).claims[0].citations[0];
+  expect(await client.sourceText(runId, textId)).toContain('$14');
+});
+
+test('what a deletion spared for a run under way goes when that run ends', async () => {
+  const home = scratch();
+  const { args, asked } = await fakeResearcher(() => HANG);
+  const slow = fanmerge(['research', 'slow', ...args, ...WORDS_ONLY], { home });
+  await until(() => asked.length > 0);
+  const [{ runId: slowId }] = (await fanmergeJson(['runs'], { home })).json;
+  const { client, runId } = await runOverUploads(home);
+  await client.delete(runId);
+  await fanmerge(['cancel', slowId], { home });
+  await slow;
+  expect(filesWith(home, SECRET)).toEqual([]);
+});
+
+test('a bucket that is down holds up no deletion', async () => {
+  let isDown = false;
+  const text = NOTES['private.md'];
+  const listing = `<ListBucketResult><Contents><Key>door.md</Key><ETag>"1"</ETag><Size>${text.length}</Size></Contents></ListBucketResult>`;
+  const url = await loopback((request, response) =>
+    isDown ? response.writeHead(503).end() : response.end(request.url.includes('list-type') ? listing : text),
+  );
+  const options = { home: scratch(), env: { ...OFFLINE, AWS_ENDPOINT_URL: url } };
+  const { json } = await fanmergeJson(['research', 'door code', '--docs', 's3://notes', ...WORDS_ONLY], options);
+  expect(json.claims[0].text).toContain(SECRET);
+  isDown = true;
+  expect((await fanmerge(['delete', json.runId], options)).exitCode).toBe(0);
+  expect(filesWith(options.home, SECRET)).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { accessSchema } from '../../shared/contracts/access.ts';
 import { uploadFolder } from '../../shared/store/uploads.ts';
 import { testApi, topicsNamed } from '../support/api.ts';
 import { fanmergeJson } from '../support/cli.ts';
@@ -87,6 +88,47 @@ test("uploads are their caller's alone, need no source of the operator's, and go
   await ann.delete(runId);
   expect(existsSync(folder)).toBe(true);
   await ann.delete(next.runId);
+  expect(existsSync(folder)).toBe(false);
+});
+
+async function annsGrid() {
+  const api = testApi({ localModels: 'off' }, { access: accessSchema.parse({ admins: ['root'] }) });
+  const ann = api.clientOf('ann');
+  for (const [path, text] of Object.entries(OFFERS)) await ann.upload('the-offers', path, bytesOf(text));
+  const { runId } = await ann.start({ ...GRID, uploads: 'the-offers' });
+  await api.ended(runId);
+  return { ...api, ann, runId };
+}
+
+test('an answer is written again after its uploads are deleted, and research on them says that they are gone', async () => {
+  const { ann, runId, ended } = await annsGrid();
+  const before = valuesOf(await ann.report(runId));
+  await ann.deleteUploads('the-offers');
+  await ann.rewrite(runId);
+  expect(await ended(runId, 2)).toMatchObject({ status: 'complete' });
+  expect(valuesOf(await ann.report(runId))).toEqual(before);
+  await expect(ann.redo(runId, { topic: 'acme.md' })).rejects.toThrow('not here');
+});
+
+test("an admin who follows up or repeats a run reads its owner's uploads, which stay the owner's", async () => {
+  const { ann, runId, ended, clientOf, services } = await annsGrid();
+  const [root, bob] = [clientOf('root'), clientOf('bob')];
+  await root.upload('the-offers', 'other.md', bytesOf('# Other\n\nPrice: $1\n'));
+  const [again, anns] = [await root.request(runId), valuesOf(await ann.report(runId))];
+  const started = [];
+  for (const body of [{ ...GRID, follows: runId }, { ...again, follows: runId }, again]) {
+    const next = (await root.start(body)).runId;
+    await ended(next);
+    expect(valuesOf(await root.report(next))).toEqual(anns);
+    started.push(next);
+  }
+  await expect(bob.start(again)).rejects.toThrow('not here');
+  await expect(root.deleteUploads(again.uploads)).rejects.toThrow('8 to 40');
+
+  await root.delete(started[0]);
+  const folder = services.blobs.locate(uploadFolder('ann', 'the-offers'));
+  expect(existsSync(folder)).toBe(true);
+  await ann.delete(runId);
   expect(existsSync(folder)).toBe(false);
 });
 

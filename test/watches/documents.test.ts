@@ -225,12 +225,18 @@ test('what a watch compares with outlives its runs and the cache, is kept once, 
   expect(await stored()).toEqual([]);
 });
 
-test("a sweep spares the documents of a watch's run that has just ended", async () => {
-  const { first, services, docs } = await watchFolder(VENDORS, PRICES);
+test("a sweep spares the documents of a watch's run until the watch has compared them", async () => {
+  const { first, services, docs, watchId } = await watchFolder(VENDORS, PRICES);
   writeFileSync(join(docs, 'acme.md'), vendor('Acme', '$99 a month'));
-  await sweepStore(services);
   const { corpus } = await readRun(services.table, first.runId);
-  expect((await (await openCorpus(corpus, { ...services.blobs })).source(0)).text).toContain('$10');
+  const { compared } = await findWatch(services.table, watchId);
+  const textAfterSweep = async (progress: object) => {
+    await changeWatch(services.table, watchId, () => progress);
+    await sweepStore(services);
+    return (await (await openCorpus(corpus, { ...services.blobs })).source(0)).text;
+  };
+  expect(await textAfterSweep({ compared: undefined })).toContain('$10');
+  await expect(textAfterSweep({ compared })).rejects.toThrow('no longer in the cache');
 });
 
 test('each new document is a new row, and a correction carries over while the cell finds the same', async () => {

@@ -1,5 +1,5 @@
 // Removes from the cache what no run and no root needs.
-import { InputError } from '../../contracts/errors.ts';
+import { InputError, Transient } from '../../contracts/errors.ts';
 import { type Blobs, readJson } from '../../store/blobs.ts';
 import { type Ledger, writeLedger } from './ledger.ts';
 import { listFiles } from './list-files.ts';
@@ -15,7 +15,8 @@ export interface Needs {
 /** The ledger without the files that are gone or have changed. */
 async function stillTrue(ledger: Ledger, isInUse: boolean, signal: AbortSignal): Promise<Ledger> {
   const files = await listFiles(ledger.roots, signal).catch((error) => {
-    if (error instanceof InputError) return [];
+    // A root that cannot be listed must not hold up a deletion. Its text can be read again.
+    if (error instanceof InputError || error instanceof Transient) return [];
     throw error;
   });
   const stamps = new Map(files.map(({ name, stamp }) => [name, stamp]));
