@@ -47,10 +47,17 @@ export async function serve(flags: SettingFlags & PlaceFlags & { port: string },
   await Promise.race([Promise.all([once(server.close(), 'close'), working]), sleep(CLOSING_MS)]);
 }
 
+/** To limit a body of unknown length, Hono copies the request, and the adapter's stand-in for one cannot be copied. */
+function copyable(request: Request): Request {
+  const { method, headers } = request;
+  if (method !== 'POST' || headers.has('content-length')) return request;
+  return new Request(request.url, { method, headers, body: request.body, duplex: 'half' } as RequestInit);
+}
+
 async function listen(fetch: Fetch, port: number): Promise<Server> {
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
-    getRequestListener(fetch, { overrideGlobalObjects: false }),
+    getRequestListener((request) => fetch(copyable(request)), { overrideGlobalObjects: false }),
   );
   await once(server.listen(port, '127.0.0.1'), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === 'EADDRINUSE' ? 'is in use' : `cannot be used (${code})`;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { get } from 'node:http';
+import { get, request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { AwsV4Signer } from 'aws4fetch';
 import { expect, test } from 'vitest';
 import { topicsNamed } from '../support/api.ts';
@@ -30,6 +31,24 @@ test('serve needs its token, and refuses another Host or Origin', async () => {
     exitCode: 2,
     stderr: expect.stringContaining('is in use'),
   });
+});
+
+test('a POST needs no Content-Length, also through a serve in front', async () => {
+  const server = await startServe((await fakeResearcher()).args);
+  const proxy = await startServe(['--endpoint', server.origin], { env: { FANMERGE_TOKEN: server.token } });
+  for (const { origin, token } of [server, proxy]) {
+    const post = async (path: string, chunks: string[]) => {
+      const sent = request(origin + path, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+      // With no body, `curl -X POST` sends neither header.
+      if (chunks.length === 0) for (const name of ['content-length', 'transfer-encoding']) sent.removeHeader(name);
+      for (const chunk of chunks) sent.write(chunk);
+      const [response] = await once(sent.end(), 'response');
+      return { status: response.statusCode, ...((await json(response)) as any) };
+    };
+    const { status, runId } = await post('/runs', ['{"question":', '"rice"}']);
+    expect([status, await post(`/runs/${runId}/cancel`, [])]).toEqual([202, { status: 202, runId }]);
+    expect(await post('/runs', ['x'.repeat(4 * 2 ** 20), 'x'])).toMatchObject({ status: 413 });
+  }
 });
 
 test.each(['SIGTERM', 'SIGKILL'] as const)('after %s, the next serve finishes the run', async (signal) => {
