@@ -14,6 +14,16 @@ const role = (name: string) => `arn:aws:iam::${ACCOUNT}:role/${name}`;
 const sessionOf = (name: string) => `arn:aws:sts::${ACCOUNT}:assumed-role/${name}/tuesday`;
 const PATIENTLY = { timeout: 120_000, interval: 250 };
 
+/** The objects of the stack's own bucket that hold the tests' marker. */
+async function holders({ stack, s3 }: Awaited<ReturnType<typeof onMoto>>): Promise<string[]> {
+  const Bucket = stack.one('S3::Bucket', 'FanmergeBucket').name;
+  const { Contents = [] } = await s3.send(new ListObjectsV2Command({ Bucket }));
+  const read = async (Key: string) => (await s3.send(new GetObjectCommand({ Bucket, Key }))).Body.transformToString();
+  return (
+    await Promise.all(Contents.map(async ({ Key }) => ((await read(Key)).includes('qzjxkv') ? [Key] : [])))
+  ).flat();
+}
+
 test('several Lambdas read a bucket at once, and a batch that fails is listed as skipped', async () => {
   const aws = await onMoto(
     () => ({ model: false }),
@@ -94,21 +104,24 @@ test("under IAM a run is its caller's, is charged to them, sees only their docum
     'writer model',
   ]);
 
-  const Bucket = aws.stack.one('S3::Bucket', 'FanmergeBucket').name;
-  async function holders(): Promise<string[]> {
-    const { Contents = [] } = await aws.s3.send(new ListObjectsV2Command({ Bucket }));
-    const read = async (Key: string) =>
-      (await aws.s3.send(new GetObjectCommand({ Bucket, Key }))).Body.transformToString();
-    return (
-      await Promise.all(Contents.map(async ({ Key }) => ((await read(Key)).includes('qzjxkv') ? [Key] : [])))
-    ).flat();
-  }
-  expect(await holders()).not.toEqual([]);
+  expect(await holders(aws)).not.toEqual([]);
   await put('open/ferry.md', 'The ferry is closed.');
   expect((await aws.api('DELETE', path, undefined, sessionOf('Director'))).status).toBe(404);
   expect((await aws.api('DELETE', path, undefined, CALLER)).status).toBe(200);
   await vi.waitUntil(() => aws.host.invocations.some(({ event }) => event.deleted), PATIENTLY);
-  expect([aws.gate.refused, await holders(), await seenBy(sessionOf('Ops'))]).toEqual([[], [], [404, 0]]);
+  expect([aws.gate.refused, await holders(aws), await seenBy(sessionOf('Ops'))]).toEqual([[], [], [404, 0]]);
+});
+
+test('deleting uploads has the sweep remove their cached text', async () => {
+  const aws = await onMoto(() => ({ model: false }));
+  await aws.api('POST', '/uploads/some-files?path=ferry.txt', 'The ferry costs $14.');
+  await aws.api('POST', '/uploads/some-files?path=door.txt', 'The door code is qzjxkv.');
+  await aws.api('POST', '/runs', { question: 'ferry cost', uploads: 'some-files' });
+  await aws.ended();
+  expect(await holders(aws)).toContainEqual(expect.stringMatching(/^cache\//));
+  expect((await aws.api('DELETE', '/uploads/some-files')).status).toBe(200);
+  await vi.waitUntil(() => aws.host.invocations.some(({ event }) => 'deleted' in event), PATIENTLY);
+  expect([aws.gate.refused, await holders(aws)]).toEqual([[], []]);
 });
 
 test("a Lambda copies a local model from the deployment's assets, and only the one that it needs", async () => {

@@ -81,12 +81,13 @@ export async function onMoto(props: (gateUrl: string) => FanmergeProps, fault: L
   );
 
   /** Calls the API's Lambda as API Gateway does, for a token's claims or a signer's ARN. */
-  async function api(method: string, rawPath: string, body?: unknown, who: object | string = CALLER) {
+  async function api(method: string, path: string, body?: unknown, who: object | string = CALLER) {
+    const [rawPath, rawQueryString = ''] = path.split('?');
     const authorizer = typeof who === 'string' ? { iam: { userArn: who } } : { jwt: { claims: who } };
     const { payload } = await host.invoke(stack.lambda('api'), {
       version: '2.0',
       rawPath,
-      rawQueryString: '',
+      rawQueryString,
       headers: { 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
       requestContext: { domainName: 'api.test', http: { method }, authorizer },
