@@ -52,6 +52,14 @@ export function playModel(world: World, ledger: Ledger) {
   const take = quota && bucket(quota);
   const cache = new PromptCache();
 
+  /** As long as a peer's reply, so that the tokens billed are not taken for hidden thinking. */
+  function lengthened(move: Move): Move {
+    if (!world.sameCalls || !move.peerText) return move;
+    const lines = move.text.split('\n');
+    const padding = '\n'.repeat(Math.max(0, move.peerText.length - move.text.length) / lines.length);
+    return { ...move, text: lines.map((line) => padding + line).join('\n') };
+  }
+
   const visibleTokens = ({ text, peerText, calls }: Move) =>
     calls.reduce(
       (sum, { input }) => sum + tokensIn(JSON.stringify(input)) + TOKENS_AROUND_A_CALL,
@@ -115,6 +123,6 @@ export function playModel(world: World, ledger: Ledger) {
       world.trace?.(sinceFirstMs, ms, `${move.subject} ${move.turn}: ${input} in, ${tokens.output} out ${outcome}`);
     });
     if (fault !== 'hang')
-      await sendCompletion(response, move, timing, { stream: request.stream ?? false, tokens, start });
+      await sendCompletion(response, lengthened(move), timing, { stream: request.stream ?? false, tokens, start });
   };
 }

@@ -47,7 +47,8 @@ export async function writePart(
       const maxOutputTokens = part.words * OUTPUT_TOKENS.eachWord + OUTPUT_TOKENS.more;
       const system = `${SYSTEM}\n${todayLine(work)}`;
       const onDraft = earlier.length === 0 ? early.onDraft : undefined;
-      const reply = await model.text({ system, messages: shorten(1), shorten, maxOutputTokens, onDraft }, work);
+      const request = { system, messages: shorten(1), shorten, maxOutputTokens, onDraft, isUrgent: true };
+      const reply = await model.text(request, work);
       return { reply, share };
     });
 

@@ -47,7 +47,7 @@ export async function callService<T>(call: ServiceCall<T>, work: Work, table?: T
       service.limiter.admitNow(ticket) ?? (await work.pause('rate-limit', service.limiter.wait(ticket, signal)));
     try {
       const onAnswer = (sentAt: number) => watch?.answered(sentAt);
-      return await new Race({ call, work, service, ticket, stalls, onAnswer }).run(sent);
+      return await new Race({ call, work, service, ticket, stalls, isRetry: failures > 0, onAnswer }).run(sent);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof Unavailable && (await watch?.isOutage(error, sent.at, failures >= retries))) continue;

@@ -71,6 +71,7 @@ export class Exchange<T> {
         kind: 'model' as const,
         tokens: sizeOf(sized) - sized.thinkingTokens,
         promptTokens: sized.prompt.likelyTokens,
+        isUrgent: this.#ask.request.isUrgent,
         secrets: [key],
         get thinksUnseen() {
           return learnt.thinksUnseen;

@@ -24,6 +24,8 @@ export interface ModelRequest {
   messages: Message[];
   /** For the reply itself. Room for thinking is added to it. */
   maxOutputTokens: number;
+  /** The whole run waits for this reply, so a late one is hedged sooner. */
+  isUrgent?: boolean;
   /**
    * The same messages with about `share` of their material, for when the model's context, the quota or the budget
    * cannot hold them all. Without it such a request fails.

@@ -51,7 +51,7 @@ test('a hedge is dropped as soon as the first request shows life', () =>
   simulate(async () => {
     const { call, many, work } = service();
     await many(16, quick);
-    await call(stream(3_200, 600), stream(1_000, 600));
+    await call(stream(2_700, 600), stream(1_000, 600));
     const hedge = work.spans.find((span) => span.hedge);
     expect(hedge.end - hedge.start).toBeLessThan(1_000);
   }));
@@ -206,4 +206,71 @@ test("hedges by other processes' record when this one has seen no call", () =>
     await service('model', connect()).many(3, quick);
     await service('model', connect()).call(never, quick);
     expect(seconds()).toBeLessThan(6);
+  }));
+
+/** A first token after a second, and then a piece of `characters` after each of `gaps`. */
+const writes =
+  (gaps: number[], characters = 24): Send =>
+  async ({ progress, signal }) => {
+    for (const gap of [1_000, ...gaps])
+      if (!signal.aborted) await sleep(gap).then(() => progress('writing', characters));
+  };
+const evenly = (pieces: number) => Array(pieces).fill(100);
+const fluent = writes(evenly(20));
+
+test.each<[string, Send, number]>([
+  ['trickles', writes(evenly(200), 2), 6.5],
+  ['stops', (attempt) => writes(evenly(10))(attempt).then(never), 6.5],
+])('a reply that %s, where the others flow, is sent again', (_name, lagging, most) =>
+  simulate(async (seconds) => {
+    const { call, many, work } = service();
+    await many(8, fluent);
+    const before = seconds();
+    await call(lagging, fluent);
+    expect(seconds() - before).toBeLessThan(most);
+    expect(work.spans.filter(({ error }) => error).map(({ error }) => error)).toEqual([
+      'the model replied far more slowly than it usually does',
+    ]);
+  }),
+);
+
+test.each<[string, Send, Send]>([
+  ['pauses as the others do', writes([100, 900, 100]), writes([100, 2_000, 100])],
+  ['is long, where the others come in one piece', writes([], 100), writes(evenly(200), 2)],
+  ['is half as fast as the others', fluent, writes(evenly(200), 12)],
+  [
+    'trickles after thinking',
+    fluent,
+    (attempt) =>
+      sleep(0)
+        .then(() => attempt.progress('ping'))
+        .then(() => writes(evenly(200), 2)(attempt)),
+  ],
+])('a reply that %s is left alone', (_name, usual, send) =>
+  simulate(async () => {
+    const { call, many, work } = service();
+    await many(8, usual);
+    await call(send);
+    expect(work.spans.filter(({ kind }) => kind === 'model')).toHaveLength(9);
+  }),
+);
+
+test('when the whole service slows down, few replies are sent again and none is lost', () =>
+  simulate(async () => {
+    const { many, work } = service();
+    await many(8, fluent);
+    await many(40, writes(evenly(200), 2));
+    expect(work.spans.filter(({ kind }) => kind === 'model').length).toBeLessThanOrEqual(48 + 10);
+  }));
+
+test('a call that has lost time already is hedged sooner', () =>
+  simulate(async () => {
+    const { call, many, work } = service();
+    await many(16, stream(1_500, 6));
+    await call(never, never, quick);
+    const [first, second, third] = work.spans
+      .slice(16)
+      .map(({ start }) => start)
+      .sort((a, b) => a - b);
+    expect(third - second).toBeLessThan(0.8 * (second - first));
   }));

@@ -1,24 +1,22 @@
+import { Samples } from './samples.ts';
 import type { SharedRecord } from './shared-record.ts';
 
-const SAMPLES = { kept: 64, enough: 5 };
 /** A wait for the first sign of life is late when it is past all three. */
-const LATE = { leastMs: 1_500, medians: 2.5, upperQuartiles: 1.6 };
+const LATE = { leastMs: 1_500, medians: 2, upperQuartiles: 1.4 };
 /** Beside a thinking model's long replies, a second or two saved is not worth a request. */
-const LATER_IF_IT_THINKS = 3;
+const LATER_IF_IT_THINKS = 4;
+/** A run is as slow as its slowest topic, so a hedge buys most for a call that has lost time already. */
+const SOONER_IF_URGENT = 0.7;
 /** A much longer one is presumed hung. */
-const HUNG = { leastMs: 10_000, timesLate: 4, unknownMs: 30_000 };
+const HUNG = { leastMs: 10_000, timesLate: 5, unknownMs: 30_000 };
 /** Each call earns a share of a hedge, so that a service that is slow for everyone does not get twice the load. */
 const HEDGES = { atFirst: 6, earnedByACall: 0.13, mostSaved: 10 };
 const SHARED = { everyMs: 10_000, leastSamples: 2, keptMs: 3_600_000 };
 
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)] ?? 0;
-}
-
 /** How long one service takes to show a first sign of life, and how many hedges its calls have earned. */
 export class Latency {
   readonly #record: SharedRecord;
-  #samples: { waitMs: number; promptTokens: number }[] = [];
+  readonly #samples = new Samples<{ waitMs: number; promptTokens: number }>();
   #allowance = HEDGES.atFirst;
   /** Whether a request has been seen to think. */
   thinks = false;
@@ -28,33 +26,34 @@ export class Latency {
   }
 
   /** The waits at which a request is late, and presumed hung. With too little to judge by, it is never late. */
-  limits(promptTokens: number): { lateMs: number; hungMs: number } {
-    const hasEnough = this.#samples.length >= SAMPLES.enough;
+  limits(promptTokens: number, isUrgent: boolean): { lateMs: number; hungMs: number } {
+    const { areEnough, all } = this.#samples;
     // A Lambda sees too few calls to judge by, so it goes by what others have seen.
-    if (!hasEnough) void this.#record.refresh();
+    if (!areEnough) void this.#record.refresh();
     const { lateMs: shared, sampledAt = 0 } = this.#record.value;
-    const usualMs = hasEnough ? this.#lateMs : Date.now() < sampledAt + SHARED.keptMs ? shared : undefined;
-    // A prompt far longer than any on record takes longer to read.
-    const longest = Math.max(0, ...this.#samples.map((sample) => sample.promptTokens));
-    const stretch = longest ? Math.max(1, promptTokens / 2 / longest) : 1;
-    const leastHungMs = usualMs || this.#samples.length > 0 ? HUNG.leastMs : HUNG.unknownMs;
+    const usualMs = areEnough ? this.#lateMs : Date.now() < sampledAt + SHARED.keptMs ? shared : undefined;
+    // A prompt longer than any on record takes longer to read, which is up to half of the wait.
+    const longest = Math.max(0, ...all.map((sample) => sample.promptTokens));
+    const stretch = longest ? Math.max(1, (1 + promptTokens / longest) / 2) : 1;
+    const patience = this.thinks ? LATER_IF_IT_THINKS : isUrgent ? SOONER_IF_URGENT : 1;
+    const leastHungMs = usualMs || all.length > 0 ? HUNG.leastMs : HUNG.unknownMs;
     return {
-      lateMs: stretch * (this.thinks ? LATER_IF_IT_THINKS : 1) * (usualMs ?? Number.POSITIVE_INFINITY),
+      lateMs: Math.max(LATE.leastMs, stretch * patience * (usualMs ?? Number.POSITIVE_INFINITY)),
       hungMs: Math.max(leastHungMs, HUNG.timesLate * stretch * (usualMs ?? this.#lateMs)),
     };
   }
 
   get #lateMs(): number {
-    const waits = this.#samples.map(({ waitMs }) => waitMs);
-    return Math.max(LATE.leastMs, LATE.medians * quantile(waits, 0.5), LATE.upperQuartiles * quantile(waits, 0.75));
+    const wait = (share: number) => this.#samples.quantile(share, ({ waitMs }) => waitMs);
+    return Math.max(LATE.leastMs, LATE.medians * wait(0.5), LATE.upperQuartiles * wait(0.75));
   }
 
   add(waitMs: number, promptTokens: number): void {
-    if (this.#samples.push({ waitMs, promptTokens }) > SAMPLES.kept) this.#samples.shift();
+    this.#samples.add({ waitMs, promptTokens });
     const now = Date.now();
-    if (this.#samples.length < SHARED.leastSamples || now < (this.#record.value.sampledAt ?? 0) + SHARED.everyMs)
-      return;
-    if (this.#record.isShared) void this.#record.tell({ set: { lateMs: Math.round(this.#lateMs), sampledAt: now } });
+    const isDue = now >= (this.#record.value.sampledAt ?? 0) + SHARED.everyMs;
+    if (this.#record.isShared && isDue && this.#samples.all.length >= SHARED.leastSamples)
+      void this.#record.tell({ set: { lateMs: Math.round(this.#lateMs), sampledAt: now } });
   }
 
   earnHedge(): void {

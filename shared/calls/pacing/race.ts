@@ -2,6 +2,7 @@ import { messageOf, Permanent, RateLimited, Transient } from '../../contracts/er
 import type { Work } from '../../contracts/work.ts';
 import { Unavailable } from '../http-errors.ts';
 import { withoutSecrets } from '../without-secrets.ts';
+import { Writing } from './fluency.ts';
 import type { Ticket } from './limiter.ts';
 import type { Sent } from './pace.ts';
 import { NotSent, type Service, type ServiceCall, type Sign } from './service.ts';
@@ -13,6 +14,7 @@ interface Request extends Flight {
   /** Its longest silence so far, thinking apart. */
   longestGapMs: number;
   pinged: boolean;
+  writing?: Writing;
   controller: AbortController;
 }
 
@@ -23,11 +25,12 @@ interface Terms<T> {
   ticket: Ticket;
   /** How many of the call's earlier tries were cut off for silence. */
   stalls: number;
+  isRetry: boolean;
   /** The service has shown that it is up. */
   onAnswer(sentAt: number): void;
 }
 
-/** A request that was cut off for its silence. */
+/** A request that was cut off for its silence or slowness. */
 export class Stalled extends Transient {}
 
 const MOST_REQUESTS_AT_ONCE = 4;
@@ -97,10 +100,12 @@ export class Race<T> {
     this.#live.add(request);
     service.traffic.flights.add(request);
     try {
-      const progress = (sign: Sign = 'writing') => this.#heard(request, sign);
+      const progress = (sign: Sign = 'writing', characters = 0) => this.#heard(request, sign, characters);
       const result = await call.send({ signal: controller.signal, progress });
       progress();
-      if (this.#end(request)) this.#settle?.resolve(result);
+      if (!this.#end(request)) return;
+      if (request.writing) service.fluency.add(request.writing);
+      this.#settle?.resolve(result);
     } catch (error) {
       if (error instanceof Error) error.message = withoutSecrets(error.message, call.secrets ?? []);
       if (!this.#end(request, error)) return;
@@ -110,7 +115,7 @@ export class Race<T> {
     }
   }
 
-  #heard(request: Request, sign: Sign): void {
+  #heard(request: Request, sign: Sign, characters: number): void {
     if (!this.#live.has(request)) return;
     const { call, service, onAnswer } = this.#terms;
     const [now, before] = [Date.now(), request.state];
@@ -120,6 +125,8 @@ export class Race<T> {
     request.pinged ||= sign === 'ping';
     if (sign === 'thinking' || sign === 'writing') request.state = sign;
     else if (before === 'silent') request.state = 'thinking';
+    if (request.state === 'writing') request.writing ??= new Writing(now);
+    request.writing?.add(characters, now);
     service.latency.thinks ||= request.state === 'thinking';
     if (before !== 'writing' && request.state === 'writing') onAnswer(request.sentAt);
     if (before !== 'silent') return;
@@ -171,6 +178,16 @@ export class Race<T> {
     if (!first || wasBusy) return;
     if (first.state === 'silent') this.#hedgeIfLate(first, now);
     else if (now - first.heardAt > this.#allowedSilence(first)) this.#cutOff(now - first.heardAt);
+    else if (this.#lags(first, now) && this.#terms.service.latency.takeHedge())
+      this.#giveUp('replied far more slowly than it usually does');
+  }
+
+  /** Only a first try is given up this soon, and never one whose thinking would be paid for twice. */
+  #lags({ writing }: Request, now: number): boolean {
+    const { call, service, stalls } = this.#terms;
+    if (!writing || stalls > 0 || call.thinksUnseen || service.latency.thinks || service.limiter.throttled)
+      return false;
+    return service.fluency.lags(writing, now);
   }
 
   #allowedSilence({ state, pinged, longestGapMs, sentAt, heardAt }: Request): number {
@@ -181,11 +198,11 @@ export class Race<T> {
   }
 
   #hedgeIfLate(first: Request, now: number): void {
-    const { call, service, ticket, stalls } = this.#terms;
+    const { call, service, ticket, stalls, isRetry } = this.#terms;
     const { latency, limiter } = service;
     if (this.#waitsItsTurn(first, now)) return;
     const silenceMs = now - Math.max(...[...this.#live].map(({ heardAt }) => heardAt));
-    const { lateMs, hungMs } = latency.limits(call.promptTokens ?? 0);
+    const { lateMs, hungMs } = latency.limits(call.promptTokens ?? 0, call.isUrgent || isRetry || this.#live.size > 1);
     const patience = MORE_PATIENCE ** (stalls + this.#rescues);
     const isHung = silenceMs >= patience * Math.max(hungMs, call.thinksUnseen ? THINKING_MS.unseen : 0);
     // No hedge can be had, and the request may hold the very budget that one needs.
@@ -217,7 +234,11 @@ export class Race<T> {
   }
 
   #cutOff(silenceMs: number): void {
-    this.#failure = new Stalled(`the ${this.#terms.call.kind} sent nothing for ${Math.round(silenceMs / 1000)} s`);
+    this.#giveUp(`sent nothing for ${Math.round(silenceMs / 1000)} s`);
+  }
+
+  #giveUp(fault: string): void {
+    this.#failure = new Stalled(`the ${this.#terms.call.kind} ${fault}`);
     this.#settle?.reject(this.#failure);
   }
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Permanent } from '../../contracts/errors.ts';
 import type { Table } from '../../store/table.ts';
+import { Fluency } from './fluency.ts';
 import { Latency } from './latency.ts';
 import { Limiter } from './limiter.ts';
 import { Outage } from './outage.ts';
@@ -18,7 +19,7 @@ export interface Attempt {
   /** Aborts this request alone: another answered first, or the work ended. */
   signal: AbortSignal;
   /** Tells of a sign of life, by default `writing`. At the first, the call's other requests are aborted. */
-  progress(sign?: Sign): void;
+  progress(sign?: Sign, characters?: number): void;
 }
 
 export interface ServiceCall<T> {
@@ -31,6 +32,8 @@ export interface ServiceCall<T> {
   promptTokens?: number;
   /** The model sends nothing at all while it thinks, so silence does not mean that it is late. */
   thinksUnseen?: boolean;
+  /** The whole run waits for this call. */
+  isUrgent?: boolean | undefined;
   /** Removed from the messages of errors, before anything stores them. */
   secrets?: (string | undefined)[];
   /** Sends one request, and throws RateLimited, Transient, Permanent or RunStopped. */
@@ -42,6 +45,7 @@ export interface Service {
   record: SharedRecord;
   limiter: Limiter;
   latency: Latency;
+  fluency: Fluency;
   traffic: Traffic;
   outage: Outage;
 }
@@ -61,6 +65,7 @@ export function serviceFor(key: string, table: Table | undefined): Service {
       record,
       limiter: new Limiter(record),
       latency: new Latency(record),
+      fluency: new Fluency(),
       traffic: new Traffic(),
       outage: new Outage(record),
     };

@@ -40,7 +40,8 @@ export async function streamReply(
       const isThinking = part.type.startsWith('reasoning');
       reply[isThinking ? 'thinkingAt' : 'writingAt'] ??= Date.now();
       // A block may be closed after the next has begun, which says nothing about what the model is doing.
-      if (!part.type.endsWith('-end')) progress(isThinking ? 'thinking' : 'writing');
+      if (!part.type.endsWith('-end'))
+        progress(isThinking ? 'thinking' : 'writing', 'delta' in part ? part.delta.length : 0);
       keep(reply, part);
       const isLooping = part.type === 'text-delta' && onText?.(part.delta) === false;
       if (isLooping || reply.bytes > options.maxOutputTokens * MAX_CHARACTERS_PER_TOKEN) {
