@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { appendFile } from 'node:fs/promises';
 import * as z from 'zod';
+import { todayLine } from '../../shared/contracts/today.ts';
 import type { Work } from '../../shared/contracts/work.ts';
 import type { Model } from '../../shared/models/model.ts';
 import { treeWith } from '../git/conflicted-file.ts';
@@ -47,7 +48,7 @@ export async function modelRepair(git: Git, model: Model, breakage: Breakage, wo
     ...(fault ? [`Your last edits were undone, because after them:\n${fenced(fault)}`] : []),
   ].join('\n\n');
   const { edits } = await model.json(
-    { system: SYSTEM, messages: [{ role: 'user', text }], maxOutputTokens: 8_000 },
+    { system: `${SYSTEM}\n${todayLine(work)}`, messages: [{ role: 'user', text }], maxOutputTokens: 8_000 },
     editsSchema,
     work,
   );

@@ -2,6 +2,7 @@ import { appendFile, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import pMap from 'p-map';
 import { standaloneWork } from '../../shared/calls/standalone-work.ts';
+import { todayLine } from '../../shared/contracts/today.ts';
 import type { Work } from '../../shared/contracts/work.ts';
 import type { Message, Model } from '../../shared/models/model.ts';
 import { type ConflictedFile, type Sides, treeWith } from '../git/conflicted-file.ts';
@@ -68,7 +69,7 @@ export function modelResolver(job: Job, model: Model, timeoutSeconds: number): R
         );
       }
       const maxOutputTokens = 4_000 + Math.ceil(Math.max(excerpt.ours.length, excerpt.theirs.length) / 2);
-      const reply = await model.text({ system: SYSTEM, messages, maxOutputTokens }, work);
+      const reply = await model.text({ system: `${SYSTEM}\n${todayLine(work)}`, messages, maxOutputTokens }, work);
       await appendFile(conflict.log, `The model's reply for ${file.path}:\n${reply}\n\n`);
       replies.push(reply);
       content += codeIn(reply, excerpt);

@@ -116,6 +116,7 @@ test('a model gets the three versions and both intents, then a second try with t
   expect(model.requests).toHaveLength(2);
   expect(model.requests[0].user).toMatch(/List the left.*List the right.*first\nlast.*from left.*from right/s);
   expect(model.requests[1].body.messages.at(-1).content).toContain('5:oops');
+  expect(model.requests[0].system).toMatch(/Today is \d{4}-\d\d-\d\d/);
 });
 
 test('a model sees only the lines around a conflict in a long file, and the rest is kept', async () => {
