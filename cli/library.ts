@@ -2,7 +2,7 @@ import { InputError, messageOf } from '../shared/contracts/errors.ts';
 import { parseInput } from '../shared/contracts/parse.ts';
 import type { Report } from '../shared/contracts/report.ts';
 import type { RunProgress, RunRequest } from '../shared/contracts/run.ts';
-import { assertCanResearch } from '../shared/contracts/settings-rules.ts';
+import { forOwnQuestion } from '../shared/runs/own-question.ts';
 import { openLocal } from './backend.ts';
 import { type Config, configSchema } from './config/config.ts';
 import { settingsFrom } from './config/settings.ts';
@@ -20,8 +20,10 @@ export async function researchWith(
   request: RunRequest,
   { env, signal, onProgress, ...config }: ResearchOptions & { env: Environment },
 ): Promise<Report> {
-  const settings = settingsFrom(parseInput(configSchema, config, 'Bad options'), env);
-  assertCanResearch(settings);
+  const settings = forOwnQuestion(
+    String(request?.question),
+    settingsFrom(parseInput(configSchema, config, 'Bad options'), env),
+  );
   signal?.throwIfAborted();
   const { runs, follow, close } = await openLocal(env, settings);
   try {

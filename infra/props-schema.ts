@@ -92,7 +92,7 @@ const webhook = z.union(
 );
 
 export const propsSchema = z.strictObject({
-  ...settingsSchema.omit({ docs: true, models: true }).shape,
+  ...settingsSchema.omit({ docs: true, models: true, readsGivenPages: true }).shape,
   topicTimeout: seconds.optional().pipe(shape.topicTimeout),
   deadline: seconds.optional().pipe(shape.deadline),
   // A new account may run only 10 Lambdas at once, and the API needs one of them.

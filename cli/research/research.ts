@@ -1,6 +1,6 @@
 import type { Started } from '../../shared/contracts/run.ts';
-import { assertCanResearch } from '../../shared/contracts/settings-rules.ts';
 import { terminalText } from '../../shared/report/terminal-text.ts';
+import { forOwnQuestion } from '../../shared/runs/own-question.ts';
 import { openLocal } from '../backend.ts';
 import { refuseOverwritingDocuments } from '../config/among-documents.ts';
 import { configPath } from '../config/config-file.ts';
@@ -37,8 +37,7 @@ export async function research(
     ]);
     return planOnly(async () => proposePlan((await openLocal(env)).services, request, settings), flags, inputs);
   }
-  assertCanResearch(settings);
-  const backend = await openLocal(env, settings);
+  const backend = await openLocal(env, forOwnQuestion(request.question, settings));
   await driveRun(backend, async () => heeded(await backend.runs.start(request)), flags);
 }
 

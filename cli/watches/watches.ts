@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TABLE_SCHEDULES } from '../../local/watch-clock.ts';
 import { InputError } from '../../shared/contracts/errors.ts';
 import type { Settings } from '../../shared/contracts/settings.ts';
-import { assertCanResearch } from '../../shared/contracts/settings-rules.ts';
 import { WATCH_LIMITS, type WatchRun, type WatchService } from '../../shared/contracts/watch.ts';
+import { forOwnQuestion } from '../../shared/runs/own-question.ts';
 import { loadDocument } from '../../shared/store/documents.ts';
 import { findWatch } from '../../shared/watches/records.ts';
 import { StoredWatches } from '../../shared/watches/stored-watches.ts';
@@ -58,8 +58,9 @@ export async function add(
   const { schedule, timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone, webhook: webhooks } = flags;
   const request = { ...(await requestFromFlags(question, flags)), schedule, timeZone, webhooks };
   const options = (await findEndpoint(flags, env)) && callerOptionsFromFlags(flags);
-  const settings = options ? undefined : settingsFrom(await configFromFlags(flags, env), env);
-  if (settings) assertCanResearch(settings);
+  const settings = options
+    ? undefined
+    : forOwnQuestion(request.question, settingsFrom(await configFromFlags(flags, env), env));
   const watch = await (await open(flags, env, settings)).watches.create({ ...request, options });
   await show(flags, watch, () => describeWatch(watch));
   if (settings)

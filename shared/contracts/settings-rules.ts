@@ -15,7 +15,10 @@ const NAMES_NO_MODEL = /:(?:application-inference-profile|provisioned-model|impo
 export const mayBeListed = ({ provider, id, baseUrl = '' }: ModelSettings) =>
   provider === 'openai-compatible' ? !baseUrl.startsWith('http:') : !NAMES_NO_MODEL.test(id);
 
-type Choices = Pick<Settings, 'researcher' | 'models' | 'rounds'> & { hasDocuments: boolean; search?: unknown };
+type Choices = Pick<Settings, 'researcher' | 'models' | 'rounds' | 'readsGivenPages'> & {
+  hasDocuments: boolean;
+  search?: unknown;
+};
 
 interface Rule {
   isBroken(choices: Choices): unknown;
@@ -38,7 +41,8 @@ export const SOURCE_RULES: Rule[] = [
     props: 'researcher finds its own sources; leave out documents and search.',
   },
   {
-    isBroken: ({ researcher, hasDocuments, search }) => !researcher && !hasDocuments && !search,
+    isBroken: ({ researcher, hasDocuments, search, readsGivenPages }) =>
+      !(researcher || hasDocuments || search || readsGivenPages),
     flags:
       'Name where to look with --docs, --search or --researcher, as in: fanmerge research "What does this project do?" --docs .',
     props: 'there is nowhere to look; name documents, search or researcher.',

@@ -84,6 +84,8 @@ export const settingsSchema = runOptionsSchema.extend({
   /** Absolute paths of files or folders, or `s3://bucket/prefix`. */
   docs: z.array(z.string().min(1)).default([]),
   search: searchSettingsSchema.optional(),
+  /** The addresses in the question are sources, whatever `search` is. */
+  readsGivenPages: z.boolean().optional(),
   /** Your own researcher. */
   researcher: httpUrl.optional(),
   models: z

@@ -6,10 +6,10 @@ import type { Work } from '../contracts/work.ts';
 import { asFinding } from '../evidence/check-finding.ts';
 import { openModel } from '../models/open-model.ts';
 import type { Assignment } from '../researchers/assignment.ts';
-import { urlsIn } from '../researchers/model-researcher/given-urls.ts';
 import { askOwnResearcher } from '../researchers/own-researcher.ts';
 import { loadDocument } from '../store/documents.ts';
 import { readWorkRecord } from '../store/work-records.ts';
+import { urlsIn } from '../text/given-urls.ts';
 import { findingsAbout } from './inherited-findings.ts';
 import { type OpenRun, questionInContext } from './open-run.ts';
 import { reusingReplies } from './reuse.ts';
@@ -59,7 +59,7 @@ async function askModel(
     localModels,
     toolRounds: depthOf(settings).toolRounds,
     readsPages,
-    givenUrls: mayNamePages ? urlsIn(run.question) : [],
+    givenUrls: mayNamePages || settings.readsGivenPages ? urlsIn(run.question) : [],
   };
   const reuse = {
     name: `topic ${name}`,

@@ -50,11 +50,11 @@ class Research {
 
   constructor(assignment: Assignment, terms: ResearchTerms, work: Work) {
     const { topic, fields } = assignment;
-    const { model, retrieval, localModels, readsPages } = terms;
+    const { model, retrieval, localModels, readsPages, givenUrls = [] } = terms;
     this.#assignment = assignment;
     this.#terms = terms;
     this.#work = work;
-    this.#shelf = new Shelf(retrieval, work, readsPages);
+    this.#shelf = new Shelf(retrieval, work, readsPages, givenUrls);
     const seen = { labels: this.#labels, shelf: this.#shelf };
     this.#tools = new Tools({ retrieval, ...seen }, topic, work);
     this.#sheet = new FactSheet(
@@ -80,7 +80,7 @@ class Research {
     return this.#finding();
   }
 
-  /** Code makes the first search, which spares a turn of the model. */
+  /** Code makes the first search, and with no result reads the given pages, which spares a turn of the model. */
   async #brief(): Promise<void> {
     const { upstream } = this.#assignment;
     const given = (this.#terms.givenUrls ?? []).map((url) => ({ url }));
@@ -88,6 +88,8 @@ class Research {
     this.#shelf.readAhead(given);
     const earlier = upstream.length > 0 ? [this.#labels.showFindings(UPSTREAM, upstream, UPSTREAM_CHARACTERS)] : [];
     const results = await this.#tools.run([{ name: 'search', input: { query: firstQuery(this.#assignment) } }]);
+    if (this.#labels.count === 0)
+      results.push(...(await this.#tools.run(given.map(({ url }) => ({ name: 'read', input: { source: url } })))));
     this.#conversation.tell([briefFor(this.#assignment, this.#terms.toolRounds), ...earlier, ...results.flat()]);
   }
 

@@ -16,6 +16,7 @@ import { searchWeb } from './search/index.ts';
 
 const REMEMBERED_RUNS = 16;
 const REMEMBERED_RESULTS = 5_000;
+const NO_INDEX = 'no index, since this run has only the addresses in the question';
 
 /** What the topics of one run share. */
 interface RunMemory {
@@ -44,7 +45,8 @@ export function openRetrieval(
   run: { runId: string; settings: Settings; corpus?: string | undefined; topic?: string | undefined },
   services: Services,
 ): Retrieval {
-  const { search, allowHosts } = run.settings;
+  const { search, allowHosts, readsGivenPages } = run.settings;
+  const pageUrl = (given: string) => (search || readsGivenPages) && cleanUrl(given);
   const memory = memoryOf(run.runId, services);
 
   const models = run.settings.localModels === 'off' ? NO_LOCAL_MODELS : services.localModels;
@@ -91,7 +93,7 @@ export function openRetrieval(
       ]);
       return {
         excerpts: interleave(excerpts, pages.map(snippetExcerpt)),
-        searched: [searched, search && 'the web'].filter(Boolean).join(', and '),
+        searched: [searched, search && 'the web'].filter(Boolean).join(', and ') || NO_INDEX,
         notes,
       };
     },
@@ -99,14 +101,14 @@ export function openRetrieval(
     excerpt: (source, wanted, { signal }) => excerptFrom(source, wanted, models, signal),
 
     async fetchAhead(given, work) {
-      const url = search && cleanUrl(given);
+      const url = pageUrl(given);
       if (url) await (await pageReader()).fetchAhead(url, work);
     },
 
     async read(given, work) {
       const own = await document(given, work);
       if (own) return own;
-      const url = search && cleanUrl(given);
+      const url = pageUrl(given);
       if (!url) throw new Permanent(`there is no document named ${given}`);
       const result = memory.results.get(sourceKey(url));
       if (!/^https?:/.test(url)) throw new Permanent(`${url} is no web page; the search result holds all of its text`);

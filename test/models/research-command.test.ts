@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { fanmerge, fanmergeJson } from '../support/cli.ts';
 import { type FakeRequest, fakeModel } from '../support/fake-model.ts';
+import { loopback } from '../support/loopback.ts';
 import { firstSentences } from '../support/played-researcher.ts';
 import { scratch } from '../support/scratch.ts';
+import { startServe } from '../support/serve.ts';
 
 const SIGHTS = ['ferry', 'museum', 'lighthouse', 'harbour', 'chapel', 'bakery', 'castle', 'garden'];
 const topics = SIGHTS.flatMap((sight) => ['--topic', sight]);
@@ -62,3 +64,35 @@ test.each(['openai', 'openai-compatible'])(
     expect(stderr).toMatch(/^error: --max-cost needs the price[^\n]*$/);
   },
 );
+
+async function siteAndModel() {
+  const asked: string[] = [];
+  const site = await loopback((request, response) => {
+    if (request.url === '/robots.txt') return void response.writeHead(404).end();
+    asked.push(request.url as string);
+    response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Fares</title><p>The ferry costs 9 euros.</p>');
+  });
+  const fake = await fakeModel((request) => (isResearcher(request) ? firstSentences(request.body.messages) : 'Go.'));
+  return { asked, site, fake, flags: [...fake.args, '--allow-host', '127.0.0.1'] };
+}
+
+test.each([
+  ['no other source', () => []],
+  ['documents', () => ['--docs', scratch({ 'notes.md': 'Bring a coat.' })]],
+])('an address in the question is read with %s and no web search', async (_name, sources) => {
+  const { site, fake, flags } = await siteAndModel();
+  const args = ['research', `What does ${site}/fares say?`, '--topic', 'ferry', ...flags, ...sources()];
+  const { json } = await fanmergeJson(args, { env: fake.env });
+  expect(json.claims.map(({ citations }: any) => citations)).toMatchObject([
+    [{ source: `${site}/fares`, quote: 'The ferry costs 9 euros.', check: 'verified' }],
+  ]);
+});
+
+test("a run on documents alone does not fetch an address in a caller's question", async () => {
+  const { asked, site, fake, flags } = await siteAndModel();
+  const docs = scratch({ 'notes.md': 'Bring a coat.' });
+  const { origin, token } = await startServe([...flags, '--docs', docs], { env: fake.env });
+  const args = ['research', `What does ${site}/fares say?`, '--topic', 'ferry', '--endpoint', origin];
+  const { json } = await fanmergeJson(args, { env: { FANMERGE_TOKEN: token } });
+  expect([json.missing.length, asked]).toEqual([1, []]);
+});

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readFactLine } from '../../shared/researchers/model-researcher/fact-line.ts';
-import { urlsIn } from '../../shared/researchers/model-researcher/given-urls.ts';
+import { urlsIn } from '../../shared/text/given-urls.ts';
 
 test('a line is read back as it was written, however it is dressed', () => {
   const words = fc.stringMatching(/^[A-Z][a-z]{0,5} [a-z$€\d,]{1,9}$/);

@@ -17,15 +17,16 @@ const isPage = (url: string) => /^https?:/i.test(url);
 export class Shelf {
   readonly #retrieval: Retrieval;
   readonly #work: Work;
-  readonly #readsPages: boolean;
+  readonly #mayFetch: (url: string) => boolean;
   /** A source has `text` here only if search results are all that can be had of it. */
   readonly #known = new Map<string, Source>();
   readonly #opened = new Map<string, Promise<Opened>>();
 
-  constructor(retrieval: Retrieval, work: Work, readsPages: boolean) {
+  constructor(retrieval: Retrieval, work: Work, readsPages: boolean, givenUrls: string[]) {
     this.#retrieval = retrieval;
     this.#work = work;
-    this.#readsPages = readsPages;
+    const given = new Set(givenUrls.map(sourceKey));
+    this.#mayFetch = (url) => isPage(url) && (readsPages || given.has(sourceKey(url)));
   }
 
   /** The known source that an address names, in any spelling. */
@@ -35,7 +36,7 @@ export class Shelf {
 
   add({ text: snippet, ...source }: Source): void {
     const known: Source = { ...source, ...this.#known.get(sourceKey(source.url)) };
-    const isAllThereIs = snippet && !(this.#readsPages && isPage(source.url));
+    const isAllThereIs = snippet && !this.#mayFetch(source.url);
     // Appended, so that the offsets of earlier quotes hold.
     if (isAllThereIs && !known.text?.includes(snippet))
       known.text = known.text ? `${known.text}\n\n${snippet}` : snippet;
@@ -44,7 +45,7 @@ export class Shelf {
 
   /** Starts on the pages that are likely to be read or cited. A failure here is met again by whoever needs the page. */
   readAhead(sources: Source[]): void {
-    const pages = this.#readsPages ? sources.filter(({ url }) => isPage(url)) : [];
+    const pages = sources.filter(({ url }) => this.#mayFetch(url));
     for (const [rank, { url }] of pages.slice(0, LIKELY_PAGES).entries()) {
       // Parsing takes the processor from pages that are waited for, so only the likeliest is parsed ahead.
       this.#retrieval[rank === 0 ? 'read' : 'fetchAhead'](url, this.#work).catch(() => {});
@@ -56,7 +57,8 @@ export class Shelf {
     const key = sourceKey(url);
     const known = this.#known.get(key) ?? { url };
     if (known.text !== undefined) return Promise.resolve({ source: known });
-    if (isPage(url) && !this.#readsPages) return Promise.resolve({ source: known, failure: 'this run reads no pages' });
+    if (isPage(url) && !this.#mayFetch(url))
+      return Promise.resolve({ source: known, failure: 'this run reads no pages' });
     // A page may change before the next attempt. A document cannot, and is too long to save again.
     const opening =
       this.#opened.get(key) ??

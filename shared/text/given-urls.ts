@@ -1,4 +1,4 @@
-import { cleanUrl } from '../../text/page-url.ts';
+import { cleanUrl } from './page-url.ts';
 
 const MAX_URLS = 20;
 /** Brackets are part of an address only in pairs, as in Wikipedia's. */
