@@ -8,10 +8,11 @@ import { bareCount, readFigures, type TextWithFigures } from './figures.ts';
 import { namesAnotherRow, restatesRow, tellingTerms, withoutIncidental } from './labels.ts';
 import { renamesFigure } from './measures.ts';
 import { namesIn } from './names.ts';
+import { cellQualifierFault, proseQualifierFault } from './qualifiers.ts';
 import { type Match, ownWordsOf, type ReadPassage } from './read-passage.ts';
 import type { Cell, Row } from './rows.ts';
 import { excerpt, type Statement, type Support, unproven } from './verdict.ts';
-import { CHANGE, contentOf, FALLING, lacking, shared, statesChange } from './words.ts';
+import { CHANGE, contentOf, FALLING, lacking, statesChange } from './words.ts';
 
 /** One sentence that must hold, and what code has found of it. */
 export interface Checked {
@@ -24,10 +25,6 @@ export interface Checked {
 }
 
 const IS_DATED = /\b(?:year|date|founded|born)\b/i;
-/** A caption that gives one cost by where it was booked. Its rows are named after larger things than they hold. */
-const BOOKED_IN =
-  /^(.*?\b(?:compensation|depreciation|amorti[sz]ation|restructuring)\b|.*?(?= (?:included|recogni[sz]ed|recorded) (?:with)?in\b| by function\b))/i;
-const BOOKING_LINE = /\b(?:cost of|research and|general and|marketing|selling)\b/i;
 
 /** "1500" would be read as a year, so it is spelled as the passages spell it: "1,500". */
 function withCountsOf(passages: ReadPassage[], text: string): string {
@@ -38,11 +35,27 @@ function withCountsOf(passages: ReadPassage[], text: string): string {
   }, text);
 }
 
-/** Whether a statement takes a row for the whole of what it is named after, where it is only the caption's part. */
-function omitsCaption(said: string[], { name, table }: Row): boolean {
-  const measure = BOOKING_LINE.test(name) ? BOOKED_IN.exec(table.caption ?? '')?.[1] : undefined;
-  const terms = lacking(tellingTerms(measure ?? ''), contentOf(`${name} expense cost following table`));
-  return terms.length > 0 && shared(terms, said).length === 0;
+/** The first limiting word that a statement leaves off one of its figures, or off the cell that is its value. */
+function qualifierFault(
+  wording: string,
+  value: string | undefined,
+  matches: Match[],
+  passages: ReadPassage[],
+): Support | undefined {
+  const inProse = matches.map(({ given }) =>
+    given.row ? undefined : proseQualifierFault(wording, given.prose.text.slice(0, given.figure.start)),
+  );
+  const inCells = passages.flatMap((passage) =>
+    passage.rows.flatMap((row) => {
+      const figured = matches.flatMap(({ given }) => (given.row === row ? given.cell : []));
+      if (matches.length > 0) return figured.map((cell) => cellQualifierFault(wording, row, cell, passage));
+      const faults = row.cells
+        .filter((cell) => cell.text === value)
+        .map((cell) => cellQualifierFault(wording, row, cell, passage));
+      return faults.every(Boolean) ? faults : [];
+    }),
+  );
+  return [...inProse, ...inCells].find(Boolean);
 }
 
 /** `about` is what a typed fact says of its value. */
@@ -82,14 +95,12 @@ export function checkSentence(
       passages.flatMap(({ passage }) => contentOf(passage.about ?? '')),
       contentOf(row.name),
     );
-    if (
-      omitsChange ||
-      omitsCaption(terms, row) ||
-      namesAnotherRow(lacking(ownTerms, [...contentOf(cell.text), ...owner]), row, cell.heading)
-    ) {
+    if (omitsChange || namesAnotherRow(lacking(ownTerms, [...contentOf(cell.text), ...owner]), row, cell.heading)) {
       faults.push(unproven('figure', `its figure may be for something else: its quote's row is "${excerpt(label)}"`));
     }
   }
+  const unqualified = qualifierFault(`${about} ${text}`, isValue ? text : undefined, matches, passages);
+  if (unqualified) faults.push(unqualified);
   const known = () => contentOf(passages.map((passage) => `${ownWordsOf(passage)}\n${passage.context}`).join('\n'));
   const renamed = matches.find((match) => renamesFigure(reading, match, ownTerms, known));
   if (renamed) faults.push(unproven('meaning', `its quote calls ${excerpt(renamed.said.written)} something else`));

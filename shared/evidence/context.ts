@@ -1,6 +1,7 @@
 // What a reader knows on reaching a passage: whom it is about, and when.
 import { splitSentences } from '../text/sentences.ts';
 import { blockAt, type Passage } from './passage.ts';
+import { FOLLOWING_CHARACTERS, restsOnRetracted } from './retractions.ts';
 import { sourceText } from './source-text.ts';
 import { widen } from './widen.ts';
 
@@ -43,6 +44,16 @@ export function leadInOf({ at }: Passage): string {
 export function isListedAsFalse(passage: Passage): boolean {
   const { at } = passage;
   return !!at && blockAt(at.source, at.start)?.kind === 'item' && UNTRUE.test(leadInOf(passage));
+}
+
+/** Whether a source goes on to take back what a statement has from a passage: "That is false.", "Correction: …". */
+export function isTakenBack(statement: string, { text, at }: Passage): boolean {
+  const whole = at?.source.text;
+  if (!at || !whole || at.end === whole.length) return restsOnRetracted(statement, text, '', []);
+  const notices = sourceText(whole)
+    .notices()
+    .filter(({ start }) => start >= at.end);
+  return restsOnRetracted(statement, text, whole.slice(at.end, at.end + FOLLOWING_CHARACTERS), notices);
 }
 
 /** The sentence before a passage that starts by pointing back at it. */

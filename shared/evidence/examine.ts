@@ -4,10 +4,11 @@ import { readValue } from '../values/read-value.ts';
 import type { Allowances } from './allowances.ts';
 import { checkSentence, readsOutRow } from './check-sentence.ts';
 import { answerFault, wordsFault } from './check-value.ts';
-import { isListedAsFalse } from './context.ts';
+import { isListedAsFalse, isTakenBack } from './context.ts';
 import type { Question } from './entailment.ts';
 import { standingIn } from './own-words.ts';
 import type { Passage } from './passage.ts';
+import { proseQualifierFault } from './qualifiers.ts';
 import { countOf, hypothesisOf, questionFor, sentenceOf } from './question.ts';
 import { ownWordsOf, readPassage } from './read-passage.ts';
 import { copiesItsCell, hasOnlyItsValue, isSpelledOut, mayBeForAnother, partsFault } from './typed-parts.ts';
@@ -20,12 +21,20 @@ const MAX_PASSAGE_CHARACTERS = 12_000;
 const TOO_LONG = unproven('meaning', 'it or its quotes are too long to check');
 const OTHER_MEASURE = unproven('meaning', 'its quote gives its value for another measure');
 const QUALIFIED = unproven('meaning', 'the rest of its sentence denies or qualifies what it quotes');
+const RETRACTED = unproven('meaning', 'its source goes on to retract or correct this');
 
 const gravest = (faults: (Support | undefined)[]) =>
   faults.find((fault) => fault?.verdict === 'rejected') ?? faults.find(Boolean);
 
 /** All that code can tell about a statement and some passages taken together, or the question that is left. */
 export function examine(statement: Statement, given: Passage[], allowances: Allowances): Support | Question {
+  const outcome = examineQuotes(statement, given, allowances);
+  if (!given.some((passage) => isTakenBack(statement.text, passage))) return outcome;
+  if ('premise' in outcome) return { ...outcome, doubt: RETRACTED };
+  return outcome.verdict === 'supported' ? RETRACTED : outcome;
+}
+
+function examineQuotes(statement: Statement, given: Passage[], allowances: Allowances): Support | Question {
   const { text, subject, attribute, value, scope = '' } = statement;
   if (given[0] && given.length === 1 && copiesItsCell(statement, given[0])) return SUPPORTED;
   const standings = given.map((passage) => {
@@ -35,7 +44,12 @@ export function examine(statement: Statement, given: Passage[], allowances: Allo
   const isOwnWords = standings.includes('whole');
   if (isOwnWords && value === undefined) return SUPPORTED;
   if (isOwnWords && hasOnlyItsValue(statement, given))
-    return partsFault(statement) ?? boundFault(attribute ?? '', text) ?? SUPPORTED;
+    return (
+      partsFault(statement) ??
+      boundFault(attribute ?? '', text) ??
+      proseQualifierFault(`${subject} ${attribute} ${value}`, text.slice(0, text.lastIndexOf(value ?? ''))) ??
+      SUPPORTED
+    );
   if (!isOwnWords && standings.includes('qualified')) return QUALIFIED;
 
   const length = given.reduce((sum, passage) => sum + passage.text.length, 0);

@@ -4,6 +4,7 @@ import type { Layout } from '../contracts/layout.ts';
 import { layoutOf } from '../documents/layout-of.ts';
 import { fingerprint } from '../reconcile/fingerprint.ts';
 import { quoteFinder } from './quotes.ts';
+import { type Notice, noticesIn } from './retractions.ts';
 import { currenciesDeclared } from './scales.ts';
 
 const MAX_KEPT_CHARACTERS = 24_000_000;
@@ -13,6 +14,7 @@ function prepare(text: string) {
   for (let at = text.indexOf('\f'); at >= 0; at = text.indexOf('\f', at + 1)) pageBreaks.push(at);
   let layout: Layout | undefined;
   let currencies: string[] | undefined;
+  let notices: Notice[] | undefined;
   return {
     text,
     id: contentId(text),
@@ -22,6 +24,7 @@ function prepare(text: string) {
       currencies ??= currenciesDeclared(text);
       return currencies.length === 1 ? currencies[0] : undefined;
     },
+    notices: () => (notices ??= noticesIn(text)),
     find: quoteFinder(text),
     pageAt: (offset: number) => (pageBreaks.length ? pageBreaks.findLastIndex((at) => at < offset) + 2 : undefined),
   };

@@ -4,6 +4,7 @@ import { mentionsIn } from '../values/mentions.ts';
 import type { Checked } from './check-sentence.ts';
 import { tellingTerms } from './labels.ts';
 import { blockAt, layoutIn, type Passage } from './passage.ts';
+import { droppedLimit } from './qualifiers.ts';
 import { ownWordsOf, type ReadPassage } from './read-passage.ts';
 import { excerpt, type Statement, type Support, unproven } from './verdict.ts';
 import { contentOf, lacking, NEGATION, shared } from './words.ts';
@@ -38,13 +39,14 @@ export function hasOnlyItsValue({ text, subject, attribute = '', value, scope }:
 }
 
 /** Nor does a row that opens with the subject, and has the value as written under the attribute's own name. */
-export function copiesItsCell(statement: Statement, { text, at }: Passage): boolean {
+export function copiesItsCell(statement: Statement, { text, at, headings }: Passage): boolean {
   const { subject, attribute, value, scope } = statement;
   if (scope || !attribute || !text.includes(' | ') || /[\n›(]/.test(text)) return false;
   const [owner, ...cells] = text.split(' | ').map((cell) => cell.split(': '));
   if (owner?.length !== 2 || owner[1] !== subject || cells.some((cell) => cell.length !== 2)) return false;
   const [cell, another] = cells.filter(([heading]) => heading?.toLowerCase() === attribute.toLowerCase());
   if (!cell || another || cell[1] !== value || !isSpelledOut(statement)) return false;
+  if (droppedLimit(attribute, headings?.at(-1) ?? '')) return false;
   // A table's notes may change what its cells mean.
   const table = at && layoutIn(at.source)?.tables[blockAt(at.source, at.start)?.table ?? -1];
   return !table?.scale && !table?.caption && table?.decimalMark !== ',';
