@@ -20,6 +20,22 @@ const CUTS = [
   /^[\s\S]+[^\ud800-\udbff]/,
 ];
 
+const NUMBER =
+  '(?:(?:Section|SECTION|Article|ARTICLE|Clause|§) ?[\\dIVX.]+|\\d{1,3}(?:\\.\\d{1,3})+\\.?|\\d{1,3}[.)]|[IVX]+\\.|\\([a-z]\\))';
+/** "3. Grant of Patent License.", or two such: a clause's number, and a few words that give no figure. */
+const NUMBERED_TITLE = new RegExp(`^(?:${NUMBER}(?:\\s[^\\d.!?:\\n]{0,70}[^\\d.!?:\\s]\\.?)?\\s*){1,2}$`);
+const MAX_TITLE_CHARACTERS = 100;
+const OPENING_NUMBER = /^(?:\d+(?:\.\d+)*(?=[.)]?\s)|\([a-z]\))/;
+
+const isTitle = (text: string, { start, end }: Stretch) =>
+  end - start <= MAX_TITLE_CHARACTERS && NUMBERED_TITLE.test(text.slice(start, end));
+
+/** Whether what follows a numbered title is its text, and not the next in its list. */
+function isUnder(title: string, next: string): boolean {
+  const [own = '', other] = [OPENING_NUMBER.exec(title)?.[0], OPENING_NUMBER.exec(next)?.[0]];
+  return !other || other.startsWith(`${own}.`) || (other === '(a)' && !own.startsWith('('));
+}
+
 /** Whole sentences while they fit. A longer sentence is cut at a line, a clause or a word. */
 function pack(text: string, most: number): Stretch[] {
   if (text.length <= most) return [{ start: 0, end: text.length }];
@@ -41,12 +57,13 @@ function pack(text: string, most: number): Stretch[] {
   return packed;
 }
 
+const isProse = ({ kind }: DocumentBlock) => kind === 'paragraph' || kind === 'item';
+const mayJoin = (a: DocumentBlock, b: DocumentBlock) =>
+  isProse(a) && isProse(b) && a.page === b.page && a.slide === b.slide && a.part === b.part;
+
 /** Whether a block goes on from the one before: a short item of a list, or what a colon announces. */
 function continues(text: string, before: DocumentBlock, block: DocumentBlock): boolean {
-  const isProse = ({ kind }: DocumentBlock) => kind === 'paragraph' || kind === 'item';
   const isShortItem = ({ kind, start, end }: DocumentBlock) => kind === 'item' && end - start <= SHORT_LINE_CHARACTERS;
-  const samePlace = before.page === block.page && before.slide === block.slide && before.part === block.part;
-  if (!samePlace || !isProse(before) || !isProse(block)) return false;
   return text[before.end - 1] === ':' || (isShortItem(before) && isShortItem(block));
 }
 
@@ -56,7 +73,7 @@ export function passagesOf(text: string, { blocks }: Layout = layoutOf(text)): C
   blocks.forEach((block, position) => {
     const [last, before] = [passages.at(-1), blocks[position - 1]];
     const fits = last && last.end === before?.end && block.end - last.start <= MAX_PASSAGE_CHARACTERS;
-    if (fits && continues(text, before, block)) {
+    if (fits && mayJoin(before, block) && continues(text, before, block)) {
       last.end = block.end;
       return;
     }
@@ -64,7 +81,16 @@ export function passagesOf(text: string, { blocks }: Layout = layoutOf(text)): C
     for (const stretch of pack(body, block.kind === 'row' ? MAX_ROW_CHARACTERS : MAX_PASSAGE_CHARACTERS)) {
       const raw = body.slice(stretch.start, stretch.end);
       const [start, trimmed] = [block.start + stretch.end - raw.trimStart().length, raw.trim()];
-      if (/[\p{L}\p{N}]/u.test(trimmed)) passages.push({ start, end: start + trimmed.length, block: position });
+      if (!/[\p{L}\p{N}]/u.test(trimmed)) continue;
+      const [title, end] = [passages.at(-1), start + trimmed.length];
+      // A title states nothing alone, so it opens the passage after it.
+      const isTitled =
+        title &&
+        isTitle(text, title) &&
+        (title.end > block.start || (before && title.end === before.end && mayJoin(before, block))) &&
+        isUnder(text.slice(title.start, title.end), trimmed);
+      if (isTitled) title.end = end;
+      else passages.push({ start, end, block: position });
     }
   });
   return passages;

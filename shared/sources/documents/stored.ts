@@ -8,7 +8,7 @@ import type { Blobs } from '../../store/blobs.ts';
 import type { Identity } from './identity.ts';
 
 /** Raise the number when a reader, identities, the passage cutter or the terms change, so that documents are read again. */
-export const CACHE_FOLDER = 'cache/documents-5';
+export const CACHE_FOLDER = 'cache/documents-6';
 
 /** What is known of a file's content. With neither `postings` nor `reason`, only its opening has been seen. */
 export interface Known {
