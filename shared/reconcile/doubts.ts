@@ -31,3 +31,10 @@ export function asDeclared(value: Value, { evidence }: FoundFact): Value {
     ? { ...value, unit: currency, sign: undefined }
     : value;
 }
+
+/** A value in the currency that its source declares, and spelled so that this shows: "$20 (CAD)". */
+export function withDeclared(written: Value, shown: string, entry: FoundFact): { value: Value; shown: string } {
+  const value = asDeclared(written, entry);
+  const isOther = value !== written && value.kind === 'amount' && value.unit !== 'USD';
+  return { value, shown: isOther ? `${shown} (${value.unit})` : shown };
+}

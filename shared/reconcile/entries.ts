@@ -29,6 +29,8 @@ export interface FoundFact {
   asOf: Period | undefined;
   /** Its as-of date is in the future, so it is about another period than the present. */
   startsLater: boolean;
+  /** The earlier year that its topic asks about, where that alone tells it from a later version's fact. */
+  forYear?: string;
 }
 
 /** Facts that say the same, and the one that speaks for them. */

@@ -84,7 +84,7 @@ function asRival({ entry, words, key, field }: Filed): Rival {
   );
   const own = entry.startsLater
     ? { key: `from ${asOf}`, shown: `from ${asOf}` }
-    : heading.find(({ period }) => period)?.period;
+    : (heading.find(({ period }) => period)?.period ?? periodIn(entry.forYear ?? ''));
   const period = own ?? (MAY_HAVE_PERIOD.test(text) ? periodIn(text.replace(value, '')) : undefined);
   return {
     entry,

@@ -5,6 +5,7 @@ import { claimId } from './claims.ts';
 import type { Dispute } from './disputes.ts';
 import type { DraftClaim } from './entries.ts';
 import { partByOwner } from './owners.ts';
+import { split } from './parts.ts';
 import { readingsOf } from './sentences/readings.ts';
 import { disputeAmong, type SentenceStance, stanceOf } from './sentences/sentence-stance.ts';
 
@@ -41,7 +42,10 @@ export function proposedDisputes(groups: string[][], sentences: DraftClaim[]): D
     .sort(compareText)
     .flatMap((key) => {
       const items = stancesOf(key.split(',').flatMap((id) => byId.get(id) ?? []));
-      return partByOwner([{ name: '', items }]).flatMap((part) => {
+      const all = { name: '', items };
+      return partByOwner(
+        items.some(({ entry }) => entry.forYear) ? split(all, ({ entry }) => entry.forYear) : [all],
+      ).flatMap((part) => {
         const values = groupValues(part.items);
         return values.length > 1 ? disputeAmong(`proposed ${key}${part.name}`, values) : [];
       });

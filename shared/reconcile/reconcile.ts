@@ -72,14 +72,19 @@ export function reconcile(entries: FoundFact[], { question, plan, groups, matche
     if (conflict) standing.record(conflict, listed, upheld);
 
   const sentences = Array.from(
-    groupBy(plain, ({ fact }) => sentenceKey(fact)),
+    groupBy(plain, ({ fact, forYear = '' }) => sentenceKey(fact) + forYear),
     ([key, same]): DraftClaim => ({
       key,
       voice: least(same, byVoice),
       entries: same,
+      period: same[0]?.forYear,
     }),
   );
-  for (const dispute of [...disputes, ...versionDisputes(plain), ...proposedDisputes(groups, sentences)]) {
+  for (const dispute of [
+    ...disputes,
+    ...versionDisputes(plain.filter(({ forYear }) => !forYear)),
+    ...proposedDisputes(groups, sentences),
+  ]) {
     const listed = gather(dispute.groups, entriesOf);
     if (standing.listsTogether(listed)) continue;
     const { conflict, winner } = resolve(dispute, rules);

@@ -3,6 +3,7 @@ import type { CheckedFact, CheckedFinding } from '../contracts/checked-finding.t
 import type { Plan } from '../contracts/plan.ts';
 import type { Correction, Decision, Matches, Missing, Rejected, ReportBody, Skipped } from '../contracts/report.ts';
 import { corrected } from './corrections.ts';
+import { markEarlierYears } from './earlier-years.ts';
 import { gatherEntries } from './entries.ts';
 import { gapNotes } from './notes.ts';
 import { matchedIn } from './paraphrases/comparisons.ts';
@@ -95,6 +96,7 @@ export function buildReportBody(input: ReportInput): ReportBody {
   const { runId, question, plan, findings, skipped = [], rules } = input;
   const { primary = [], decisions = [], corrections = [], groups = [], matches, now } = rules;
   const { entries, sources } = gatherEntries(findings, primary, now);
+  markEarlierYears(entries, sources, plan, question);
   const settleRules = {
     decisions: new Map(decisions.map((decision) => [decision.conflict, decision])),
     preferRecent: rules.prefer === 'recent',

@@ -5,7 +5,7 @@ import { groupValues, type ValueGroup } from '../values/group-values.ts';
 import { type Hint, hintFor, isOfType, readValue } from '../values/read-value.ts';
 import type { Value } from '../values/value.ts';
 import { byVoice, entriesOf, resolve, type SettleRules, type Stance, scopeFor, voiceOf } from './disputes.ts';
-import { asDeclared, type Doubt } from './doubts.ts';
+import { type Doubt, withDeclared } from './doubts.ts';
 import { type DraftClaim, type FoundFact, isTyped } from './entries.ts';
 import { oneOfSeveral } from './many-values.ts';
 
@@ -35,10 +35,7 @@ export function valueIn(text: string, hint: Hint): Value {
 
 function stanceOf(entry: FoundFact, hint: Hint): Stance {
   const shown = entry.fact.value ?? '';
-  const written = valueIn(shown, hint);
-  const value = asDeclared(written, entry);
-  const isOther = value !== written && value.kind === 'amount' && value.unit !== 'USD';
-  return { entry, value, shown: isOther ? `${shown} (${value.unit})` : shown };
+  return { entry, ...withDeclared(valueIn(shown, hint), shown, entry) };
 }
 
 function stancesOf({ entries, type }: Matter): Stance[] {

@@ -20,6 +20,24 @@ describe('a topic', () => {
     ]);
   });
 
+  test.each([
+    ['3. Grant of Patent License. ', 'Each party may use the inventions of the other, '.repeat(12)],
+    ['3. Grant of Patent License.\n\n', 'Each party may use the inventions of the other'],
+    ['3. Grant of patent license\n\n3.1 ', 'Each party may use the inventions of the other'],
+  ])('is not answered by the title %j alone', async (title, clause) => {
+    const index = await indexFiles({ 'terms.txt': `These terms bind both parties.\n\n${title}${clause}.` });
+    const [first] = await index.quotes('grant of patent license');
+    expect(first).toContain(`${title}Each party may use`);
+  });
+
+  test('keeps apart the same price in two declared currencies', async () => {
+    const list = (name: string) => `All prices are in ${name} dollars.\n\nA backup costs $20 a month.`;
+    const index = await indexFiles({ 'a.txt': list('US'), 'b.txt': list('Canadian') });
+    const { facts } = await index.research('What does a backup cost?');
+    const priced = facts.filter(({ text }) => text.includes('$20'));
+    expect(priced.map(({ citations }) => citations?.length)).toEqual([1, 1]);
+  });
+
   test('is answered by its name where its brief asks for more', async () => {
     const brief = 'Find the retention, encryption, storage region, restore time and testing schedule.';
     const index = await indexFiles(POLICIES);

@@ -298,6 +298,52 @@ describe('typed facts that a primary source must not overrule', () => {
     expect(against(prices, undefined, { text: 'All prices are in Canadian dollars.' })).toEqual([null]);
     expect(against(prices, undefined, { text: 'All prices are in US dollars.' })).toEqual(['primary']);
   });
+
+  it('takes it so in a plain sentence too', () => {
+    const declared = (names: string[]) => names.map((name) => ({ text: `All prices are in ${name} dollars.` }));
+    const same = ['Zolvex costs $20 a month.', 'Zolvex costs $20 a month.'];
+    const { claims, conflicts } = bodyOf(rivals(['t', 't'], same, declared(['US', 'Canadian'])));
+    expect([claims, conflicts.map(({ rule }) => rule)]).toEqual([[], [null]]);
+    expect(conflicts[0].values.map(({ value }) => value).sort()).toEqual(['$20', '$20 (CAD)']);
+    expect(rules(rivals(['t', 't'], same, declared(['Canadian', 'Canadian'])))).toEqual([]);
+    expect(rules(rivals(['t', 't'], same, declared(['Canadian'])))).toEqual([]);
+  });
+});
+
+describe('an answer for an earlier year', () => {
+  const versions = (topics: string[], facts: (object | string)[]) => [
+    found(topics[0], facts[0], 'old.md', { published: '2023-01-01', supersededBy: 'new.md' }),
+    found(topics[1], facts[1], 'new.md', { published: '2025-01-01' }),
+  ];
+  const LIMITS = ['The hotel limit at Acme is $150 a night.', 'The hotel limit at Acme is $190 a night.'];
+
+  it.each([
+    [LIMITS],
+    [['Trips are booked by the travel desk staff.', 'Trips are booked by the front desk staff.']],
+    [[typed('Acme', 'hotel limit', '$150'), typed('Acme', 'hotel limit', '$190')]],
+  ])('is not overruled by the later version that another topic brings: %j', (facts) => {
+    const { claims, conflicts } = bodyOf(versions(['the rule in 2024', 'the rule'], facts));
+    expect(conflicts).toEqual([]);
+    expect(claims.map(({ topics, scope }) => [topics[0], scope]).sort()).toEqual([
+      ['the rule in 2024', '2024'],
+      ['the rule', undefined],
+    ]);
+    expect(rules(versions(['the old rule', 'the rule'], facts))).toEqual(['recency']);
+    expect(rules(versions(['the rule in 2025', 'the rule'], facts))).toEqual(['recency']);
+  });
+
+  it('is overruled only under a topic that names no year', () => {
+    const findings = [...versions(['limit', 'limit'], LIMITS), versions(['limit in 2023', ''], LIMITS)[0]];
+    const { claims, conflicts } = bodyOf(findings);
+    expect(conflicts.map(({ topics }) => topics)).toEqual([['limit']]);
+    expect(claims.filter(({ conflict }) => !conflict)).toMatchObject([{ text: LIMITS[0], scope: '2023' }]);
+  });
+
+  it('still meets another account of that year', () => {
+    const memo = found('limit in 2023', 'The hotel limit at Acme is $160 a night.', 'memo.md');
+    const { conflicts } = bodyOf([...versions(['limit in 2023', 'limit'], LIMITS), memo]);
+    expect(conflicts.map(({ values }) => values.map(({ value }) => value).sort())).toEqual([['$150', '$160']]);
+  });
 });
 
 describe('what was not compared', () => {

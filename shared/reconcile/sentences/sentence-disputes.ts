@@ -61,6 +61,7 @@ function groupReadings(entries: FoundFact[], { isTable, matches }: Context): Gro
       const { scope, many } = entry.fact;
       let key = matched.find(reading.key);
       if (entry.startsLater) key += `\nfrom ${entry.fact.asOf}`;
+      if (entry.forYear) key += `\nfor ${entry.forYear}`;
       if (scope && !isTyped(entry)) key += `\nscope ${nameKey(scope)}`;
       if (reading.local) key += `\ntopic ${entry.topic}`;
       // A passage that names no subject is about whatever its own document is about.
@@ -94,8 +95,8 @@ function groupReadings(entries: FoundFact[], { isTable, matches }: Context): Gro
     aboutOf,
     ({ reading }) => reading.actor,
     ({ reading }) => reading.basis,
-    // Prices in two currencies may both be right.
-    ({ value }) => (value.kind === 'amount' && value.unit) || undefined,
+    // Prices that are written in two currencies may both be right.
+    ({ reading: { value } }) => (value.kind === 'amount' && value.unit) || undefined,
   ];
   const parts = Array.from(groups, ([name, items]) => ({ name, items }));
   return new Map(partByOwner(aspects.reduce(partBy<SentenceStance>, parts)).map(({ name, items }) => [name, items]));
@@ -138,7 +139,7 @@ export function sentenceDisputes(plain: FoundFact[], matters: Matter[], context:
       matter &&
       !otherMatter &&
       kind !== 'claim' &&
-      typed.every(({ entry, shown }) => sameValue(shown, entry.fact.value ?? ''))
+      typed.every(({ entry, reading }) => sameValue(reading.shown, entry.fact.value ?? ''))
     ) {
       matter.sentences = (matter.sentences ?? []).concat(sentences);
       if (isUnsure(stances)) matter.doubt ??= 'wording';

@@ -1,7 +1,7 @@
 import { compareText, least } from '../../collections.ts';
 import type { ValueGroup } from '../../values/group-values.ts';
 import type { Dispute, Stance } from '../disputes.ts';
-import type { Doubt } from '../doubts.ts';
+import { type Doubt, withDeclared } from '../doubts.ts';
 import type { FoundFact } from '../entries.ts';
 import type { Naming } from '../owners.ts';
 import type { Assertion } from './frame.ts';
@@ -11,7 +11,8 @@ export interface SentenceStance extends Stance, Naming {
 }
 
 export function stanceOf(entry: FoundFact, reading: Assertion): SentenceStance {
-  const { value, shown, clause = '', kind } = reading;
+  const { clause = '', kind } = reading;
+  const { value, shown } = withDeclared(reading.value, reading.shown, entry);
   // "The CEO is Ann Lee" does not say whose.
   return { entry, reading, value, shown, words: kind === 'holder' ? clause.replace(shown, 'one') : clause };
 }

@@ -1,6 +1,7 @@
 // A topic's three outcomes: answered, no plain answer, or nothing on it.
 import { groupBy } from '../../collections.ts';
 import type { LocalModels } from '../../contracts/local-models.ts';
+import { currenciesDeclared } from '../../evidence/scales.ts';
 import type { Corpus } from '../../sources/documents/corpus.ts';
 import type { Hit } from '../../sources/documents/passage.ts';
 import { type Ranked, rankPassages } from '../../sources/documents/rank.ts';
@@ -14,9 +15,18 @@ import { citationOf, type Evidence } from './evidence.ts';
 const MAX_PASSAGES = 6;
 const MAX_CITATIONS = 10;
 
+/** The same "$20" is another price in a document that declares another currency. */
+const currenciesOf = ({ source, passage }: Pick<Hit, 'source' | 'passage'>) =>
+  /[$¥]/.test(passage.text) ? currenciesDeclared(source.text) : [];
+
 /** A passage that several documents about one subject hold is one fact that cites them all. */
 const withCopies = <T extends Hit>(hits: T[]): T[][] =>
-  [...groupBy(hits, ({ source, passage }) => `${source.about}\n${passage.text}`).values()].map((copies) =>
+  [
+    ...groupBy(
+      hits,
+      ({ source, passage }) => `${source.about}\n${currenciesOf({ source, passage })}\n${passage.text}`,
+    ).values(),
+  ].map((copies) =>
     [...groupBy(copies, ({ document }) => document).values()].map(([first]) => first as T).slice(0, MAX_CITATIONS),
   );
 

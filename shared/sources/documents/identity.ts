@@ -1,6 +1,7 @@
 // Whom a document is about, and when, from its path, its title and its first page.
 import type { LaidOut } from '../../documents/parsed.ts';
-import { isKindWord, isVersionWord, nameInPath, pathParts, plainWords, subjectKey, yearsIn } from './name-keys.ts';
+import { yearsIn } from '../../text/years.ts';
+import { isKindWord, isVersionWord, nameInPath, pathParts, plainWords, subjectKey } from './name-keys.ts';
 
 const OPENING_CHARACTERS = 6_000;
 /** A cover may be a picture, with the name behind it. */

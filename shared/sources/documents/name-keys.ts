@@ -45,11 +45,6 @@ export function nameInPath(part: string): string[] {
   return words.slice(first, length < 0 ? undefined : first + length);
 }
 
-export const yearsIn = (text: string): number[] =>
-  [...text.matchAll(/(?<![\d$€£.,])(?:19|20)\d\d(?![.,]?\d)|(?<=\bFY ?'?)\d\d\b/gi)].map(
-    ([year]) => Number(year) + (year.length === 2 ? 2000 : 0),
-  );
-
 /** Whether `short` is made of the beginnings of a name's words, as AMEX, JnJ and GE are. */
 export function abbreviates(short: string, name: string): boolean {
   const words = nameKey(name.replace(/(?<=\p{L})(?=\p{Lu}\p{Ll})|-/gu, ' '))

@@ -1,13 +1,12 @@
 // Which documents a topic is searched in.
 import { distinct, wordSet } from '../../collections.ts';
+import { yearsAskedIn, yearsIn } from '../../text/years.ts';
 import { type Catalogue, isLongPdf, type Subject } from './catalogue.ts';
-import { abbreviates, subjectKey, yearsIn } from './name-keys.ts';
+import { abbreviates, subjectKey } from './name-keys.ts';
 
 const MOST_NAME_WORDS = 6;
 /** After one of these, a word in lower case may be a name: "the licence of express". */
 const BEFORE_A_NAME = wordSet('of for at by from does did do is was has can and or with vs versus');
-/** As in "ISO 27001:2022", "Regulation 2016/679" and "the Act of 2002". */
-const YEAR_IN_A_NAME = /\d:\d{4}|\d{4}\/\d{3}|\bAct,? (?:of )?\d{4}/g;
 const WORD = /[\p{L}\p{N}\p{M}]+(?:&[\p{L}\p{N}]+)*/gu;
 
 export interface Scope {
@@ -107,10 +106,7 @@ function scopeFor(catalogue: Catalogue, mentions: Mention[], years: number[]): S
  * or its run's question's.
  */
 export function scopeOf(catalogue: Catalogue, wording: string, ...settings: string[]): Scope {
-  const years = distinct(
-    [wording, ...settings].map((text) => yearsIn(text.replace(YEAR_IN_A_NAME, ''))).find(({ length }) => length > 0) ??
-      [],
-  );
+  const years = yearsAskedIn(wording, ...settings);
   let mentions = mentionsIn(wording, catalogue);
   for (const setting of settings)
     if (mentions.length === 0) mentions = mentionsIn(setting, catalogue).filter(({ firm }) => firm);
