@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
 import { assetPath } from './assets.ts';
 import { seen } from './drawing/characters.ts';
-import type { Drawing } from './drawing/drawing.ts';
+import type { Drawing, LetterPlace } from './drawing/drawing.ts';
 import { isBoldFont, isItalicFont } from './drawing/font.ts';
 import { holds } from './drawing/geometry.ts';
 
@@ -62,7 +62,6 @@ export class PdfiumFile {
         if (object !== style.object) {
           const invisible = module.FPDFTextObj_GetTextRenderMode(object) === INVISIBLE_MODE;
           style = { object, ...this.typeOf(text, at), canvas: invisible ? drawing.invisible : drawing.visible };
-          style.canvas.turn(style.dx, style.dy);
         }
         module.FPDFText_GetCharOrigin(text, at, memory, memory + 8);
         module.FPDFText_GetLooseCharBox(text, at, memory + 16);
@@ -73,7 +72,9 @@ export class PdfiumFile {
         );
         if (!holds(first.box, x, y) || first.isHidden(x, y)) continue;
         const width = Math.abs((right - left) * style.dx + (top - bottom) * style.dy);
-        style.canvas.letter({
+        const canvas = first.isBuried(x, y) ? drawing.invisible : style.canvas;
+        canvas.turn(style.dx, style.dy);
+        canvas.letter({
           text: this.character(text, at) ?? drawing.unexplained(),
           x,
           y,
@@ -115,6 +116,19 @@ export class PdfiumFile {
       module.FPDFBitmap_Destroy(bitmap);
       return { width, height, pixels };
     });
+  }
+
+  /** Where some letters stand in a picture of their page, which may be turned and cropped. */
+  placesIn({ width, height }: GreyPicture, index: number, places: LetterPlace[]): LetterPlace[] {
+    const { module, memory } = this;
+    const scale = width / this.size(index).width;
+    return this.withPage(index, (page) =>
+      places.map((place) => {
+        module.FPDF_PageToDevice(page, 0, 0, width, height, 0, place.x, place.y, memory, memory + 4);
+        const [x = 0, y = 0] = new Int32Array(module.pdfium.HEAPU8.buffer, memory, 2);
+        return { x, y, size: place.size * scale };
+      }),
+    );
   }
 
   private withPage<T>(index: number, use: (page: number) => T): T {

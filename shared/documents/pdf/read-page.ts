@@ -10,6 +10,7 @@ import { area } from './drawing/geometry.ts';
 import type { Objects } from './drawing/objects.ts';
 import type { Page } from './page.ts';
 import type { GreyPicture, PdfiumFile } from './pdfium.ts';
+import { showsLetters } from './shows-letters.ts';
 
 /** A scan may have this many real letters on it: a stamp, a header, a filled field. */
 const LETTERS_ON_A_SCAN = 400;
@@ -90,8 +91,11 @@ export async function readPage(source: Source, dict: PdfDict, index: number): Pr
     const { drawing, unread } = await drawn(source, dict, index);
     const { visible, invisible } = drawing;
     const garbled = isGarbled(drawing);
-    // Many scanners put the words that they recognised over the picture, unseen.
-    const recognised = invisible.letters > visible.letters && drawing.pictureArea > 0.25 * area(drawing.box);
+    // Many scanners put the words that they recognised over the picture, unseen, and others under it.
+    const recognised =
+      invisible.letters > visible.letters &&
+      drawing.hasRoomForScan &&
+      (drawing.buried.size === 0 || showsLetters(await source.pdfium(), index, [...drawing.buried.values()]));
     const needsOcr = garbled || (!recognised && mayBeScan(drawing));
     const canvas = garbled ? visible.withoutText() : recognised ? invisible : visible;
     drawFields(source.objects, dict, canvas);

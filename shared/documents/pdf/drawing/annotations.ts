@@ -9,6 +9,7 @@ import { type Objects, textOf } from './objects.ts';
 import { BLACK, colourOf } from './paint.ts';
 
 const NOT_SHOWN = 2 | 32;
+const DRAWN_AS_STORED = ['FreeText', 'Stamp', 'Circle', 'Polygon', 'PolyLine', 'Line', 'Ink'];
 const FieldFlag = { password: 1 << 13, pushButton: 1 << 16 };
 
 function shownAnnotations(objects: Objects, page: PdfDict, subtypes: string[]): { annotation: PdfDict; box: Box }[] {
@@ -26,27 +27,32 @@ export function drawShapes(objects: Objects, page: PdfDict, drawing: Drawing): v
     const isBox = objects.text(annotation, 'Subtype') === 'Square';
     const components = objects.numbers(annotation, isBox ? 'IC' : 'C');
     const colour = colourOf({ count: components.length, value: (at) => components[at] ?? 0 });
-    if (isBox) drawing.fill(box, colour);
+    if (isBox) drawing.fill({ box, colour });
     const corners = !isBox && colour === BLACK ? objects.numbers(annotation, 'QuadPoints') : [];
     for (let at = 0; at < corners.length; at += 8) {
       const along = (axis: number) => corners.slice(at, at + 8).filter((_, index) => index % 2 === axis);
       const [xs, ys] = [along(0), along(1)];
-      drawing.fill({ x0: Math.min(...xs), y0: Math.min(...ys), x1: Math.max(...xs), y1: Math.max(...ys) }, colour);
+      drawing.fill({
+        box: { x0: Math.min(...xs), y0: Math.min(...ys), x1: Math.max(...xs), y1: Math.max(...ys) },
+        colour,
+      });
     }
   }
 }
 
 export function drawStamps(objects: Objects, page: PdfDict, contents: Contents): void {
-  for (const { annotation, box } of shownAnnotations(objects, page, ['FreeText', 'Stamp'])) {
+  for (const { annotation, box } of shownAnnotations(objects, page, DRAWN_AS_STORED)) {
     const look = objects.dict(objects.dict(annotation, 'AP'), 'N');
     const bounds = objects.box(look, 'BBox');
     if (!bounds) continue;
     const from = transformed(bounds, matrixOf(objects.numbers(look, 'Matrix')));
     const x = (box.x1 - box.x0) / (from.x1 - from.x0);
     const y = (box.y1 - box.y0) / (from.y1 - from.y0);
+    const opacity = objects.number(annotation, 'CA') ?? 1;
     contents.place(look, undefined, {
       ...firstState(box),
-      opacity: objects.number(annotation, 'CA') ?? 1,
+      opacity,
+      lineOpacity: opacity,
       matrix: [x, 0, 0, y, box.x0 - from.x0 * x, box.y0 - from.y0 * y],
     });
   }

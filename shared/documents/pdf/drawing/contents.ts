@@ -2,14 +2,17 @@ import { type PdfDict, PdfStream } from '@libpdf/core';
 import { MAX_TEXT_BYTES, tooLarge } from '../../parsed.ts';
 import { isLargePicture } from '../../pictures.ts';
 import { seen, utf16 } from './characters.ts';
-import { copyOf, type Drawing, isOpaque, type State } from './drawing.ts';
+import { copyOf, Drawing, firstState, isOpaque, type State } from './drawing.ts';
 import { Font } from './font.ts';
 import { area, compose, IDENTITY, intersection, type Matrix, matrixOf, transformed } from './geometry.ts';
+import { isEndless, tintOf } from './inks.ts';
 import type { Objects } from './objects.ts';
 import { Operand, Operators } from './operators.ts';
-import { colourOf, MIXED } from './paint.ts';
+import { BLACK, colourOf, MIXED, OPAQUE } from './paint.ts';
 import { Path } from './path.ts';
 import { Pen } from './pen.ts';
+import { pictureKind, pictureShape } from './picture-shape.ts';
+import { within } from './shape.ts';
 
 const UNIT_SQUARE = { x0: 0, y0: 0, x1: 1, y1: 1 };
 /** Longer replacement text may span lines, where it has no one place. */
@@ -17,14 +20,20 @@ const MAX_ACTUAL_TEXT = 8;
 
 /** Each use of a form counts as this many bytes, so that small forms cannot multiply each other for ever. */
 const FORM_COST = 256;
+/** Where a pattern's tile is looked at, as shares of its sides. Uneven, so that they do not all fall on one stripe. */
+const TILE_PROBES = [0.03, 0.19, 0.41, 0.58, 0.77, 0.97];
 
+const patterns = new WeakMap<PdfDict, boolean>();
 const fonts = new WeakMap<PdfDict, Font>();
 const pictures = new WeakSet<PdfStream>();
 
 const matrixAt = (o: Operators): Matrix => [o.value(0), o.value(1), o.value(2), o.value(3), o.value(4), o.value(5)];
 
-/** A name is a pattern's. One component may be a grey or an ink, of which 1 is the darkest. */
-const anyColour = (o: Operators) => (o.count < 3 || o.kind(o.count - 1) === Operand.name ? MIXED : colourOf(o));
+function componentColour(o: Operators, { tint }: State): number {
+  if (o.count > 2 || tint === 'grey') return colourOf(o);
+  if (tint === 'none') return MIXED;
+  return tint === 'black' && o.value(0) === 1 ? BLACK : OPAQUE;
+}
 
 function actualText(operands: Operators): string | undefined {
   for (let index = 1; index < operands.count; index++) {
@@ -63,6 +72,7 @@ export class Contents {
     // How deep in marked content we are, and at what depth a hidden layer began.
     let depth = 0;
     let hiddenFrom = 0;
+    let isStencil = false;
     for (let operator = o.next(); operator; operator = o.next()) {
       // biome-ignore format: a table of operators
       switch (operator) {
@@ -84,15 +94,23 @@ export class Contents {
         case 're': path.rectangle(state, o.value(0), o.value(1), o.value(2), o.value(3)); break;
         case 'm': path.move(state, o.value(0), o.value(1)); break;
         case 'l': path.line(state, o.value(0), o.value(1)); break;
-        case 'c': case 'v': case 'y': path.curve(state, o.value(o.count - 2), o.value(o.count - 1)); break;
-        case 'f': case 'F': case 'f*': path.end(state, hiddenFrom ? 'none' : 'fill'); break;
-        case 'S': case 's': path.end(state, 'stroke'); break;
-        case 'B': case 'B*': case 'b': case 'b*': path.end(state, hiddenFrom ? 'none' : 'both'); break;
+        case 'c': case 'v': case 'y': path.curve(state, operator, o); break;
+        case 'f': case 'F': case 'f*': path.end(state, hiddenFrom ? 'none' : 'fill', operator === 'f*'); break;
+        case 'S': case 's': path.end(state, hiddenFrom ? 'none' : 'stroke'); break;
+        case 'B': case 'B*': case 'b': case 'b*': path.end(state, hiddenFrom ? 'none' : 'both', operator.endsWith('*')); break;
         case 'n': path.end(state, 'none'); break;
-        case 'W': case 'W*': path.clips = true; break;
+        case 'W': case 'W*': path.clips = operator === 'W' ? 'nonzero' : 'evenOdd'; break;
         case 'g': case 'rg': case 'k': state.colour = colourOf(o); break;
-        case 'cs': state.colour = MIXED; break;
-        case 'sc': case 'scn': state.colour = anyColour(o); break;
+        case 'w': state.lineWidth = o.value(0); break;
+        case 'd': state.dashed = o.kind(1) === Operand.number; break;
+        case 'cs':
+          state.colour = MIXED;
+          state.tint = tintOf(objects, objects.get(objects.dict(resources, 'ColorSpace'), o.name(0)), o.name(0));
+          break;
+        case 'sc': case 'scn':
+          if (o.kind(o.count - 1) !== Operand.name) state.colour = componentColour(o, state);
+          else state.colour = this.isOpaquePattern(resource('Pattern', o.count - 1)) ? OPAQUE : MIXED;
+          break;
         case 'Tc': state.letterSpace = o.value(0); break;
         case 'Tw': state.wordSpace = o.value(0); break;
         case 'Tz': state.stretch = o.value(0) / 100; break;
@@ -117,8 +135,14 @@ export class Contents {
           if (depth-- === hiddenFrom) hiddenFrom = 0;
           pen.actualText = undefined;
           break;
-        case 'sh': this.drawing.fill(state.clip, MIXED); break;
-        case 'ID': o.skipPicture(); this.picture(state, false); break;
+        case 'sh': if (!hiddenFrom) this.shade(state, resource('Shading', 0)); break;
+        case 'BI': isStencil = false; break;
+        case 'ID':
+          o.skipPicture();
+          if (!hiddenFrom) this.picture(isStencil ? { ...state, partial: true } : state, undefined);
+          break;
+        // In an inline picture's dictionary, "true" reads as an operator that follows its key.
+        case 'true': isStencil ||= o.count > 0 && /^(?:IM|ImageMask)$/.test(o.name(o.count - 1)); break;
         case 'Do': if (!hiddenFrom) this.place(resource('XObject', 0), resources, state); break;
       }
     }
@@ -130,7 +154,7 @@ export class Contents {
     if (!(object instanceof PdfStream) || openForms.has(object) || this.isHiddenLayer(objects.dict(object, 'OC')))
       return;
     if (objects.text(object, 'Subtype') === 'Image') {
-      this.picture(state, pictures.has(object));
+      this.picture(state, object);
       pictures.add(object);
       return;
     }
@@ -147,14 +171,49 @@ export class Contents {
     openForms.delete(object);
   }
 
-  private picture({ matrix, clip }: State, repeated: boolean): void {
+  private shade(state: State, shading: PdfDict | undefined): void {
+    const { clip: box, clipShape: shape } = state;
+    this.drawing.fill({ box, colour: MIXED });
+    if (isOpaque(state) && isEndless(this.objects, shading)) this.drawing.fill({ box, shape, colour: OPAQUE });
+  }
+
+  /** A gradient, or tiles that leave no gap. Text shows through hatching. */
+  private isOpaquePattern(pattern: PdfDict | undefined): boolean {
+    const { objects } = this;
+    if (!(pattern instanceof PdfStream))
+      return isEndless(objects, objects.dict(pattern, 'Shading')) && !pattern?.has('ExtGState');
+    const tile = objects.box(pattern, 'BBox');
+    if (tile && !patterns.has(pattern)) {
+      // It may be painted with itself.
+      patterns.set(pattern, false);
+      const drawing = new Drawing(tile);
+      const contents = new Contents(objects, drawing);
+      contents.work = this.work;
+      contents.run(objects.bytes(pattern), objects.dict(pattern, 'Resources'), firstState(tile));
+      this.work = contents.work;
+      const [width = 0, height = 0] = ['XStep', 'YStep'].map((key) => Math.abs(objects.number(pattern, key) ?? 0));
+      const isPainted = (x: number, y: number) => drawing.paint.isPainted(tile.x0 + x * width, tile.y0 + y * height);
+      patterns.set(
+        pattern,
+        TILE_PROBES.every((x) => TILE_PROBES.every((y) => isPainted(x, y))),
+      );
+    }
+    return !!patterns.get(pattern);
+  }
+
+  /** An inline picture has no object. */
+  private picture(state: State, object: PdfStream | undefined): void {
+    const { matrix, clip, clipShape } = state;
     const box = intersection(clip, transformed(UNIT_SQUARE, matrix));
     // Some programs draw a rule as a thin picture.
     if (area(box) > 0 && Math.min(box.x1 - box.x0, box.y1 - box.y0) < 1)
       this.drawing.visible.stroke(box.x0, box.y0, box.x1, box.y1);
-    this.drawing.fill(box, MIXED);
+    const picture = pictureKind(this.objects, object, box, this.drawing);
+    const shape = isOpaque(state) ? pictureShape(this.objects, object, matrix) : undefined;
+    this.drawing.fill({ box, colour: MIXED, picture });
+    if (shape) this.drawing.fill({ box, colour: OPAQUE, picture, shape: within(shape, clipShape) });
     this.drawing.pictureArea += area(box);
-    if (repeated) return;
+    if (object && pictures.has(object)) return;
     this.drawing.newPictureArea += area(box);
     this.drawing.hasLargePicture ||= isLargePicture(box.x1 - box.x0, box.y1 - box.y0);
   }
@@ -162,6 +221,8 @@ export class Contents {
   private setTransparency(state: State, settings: PdfDict | undefined): void {
     const { objects } = this;
     state.opacity = objects.number(settings, 'ca') ?? state.opacity;
+    state.lineOpacity = objects.number(settings, 'CA') ?? state.lineOpacity;
+    state.lineWidth = objects.number(settings, 'LW') ?? state.lineWidth;
     if (settings?.has('BM')) state.blends = !/^(?:Normal|Compatible)$/.test(objects.text(settings, 'BM') ?? '');
     if (settings?.has('SMask')) state.masked = objects.text(settings, 'SMask') !== 'None';
   }

@@ -32,6 +32,8 @@ function draw(objects: Objects, page: PdfDict, covers: Cover[]): Drawing {
 export function drawPage(objects: Objects, page: PdfDict): Drawing {
   const first = draw(objects, page, []);
   if (first.covers.length === 0) return first;
+  // The strips of a scan count as the one picture that they make.
+  for (const cover of first.covers) if (cover.picture === 'small' && first.hasRoomForScan) cover.picture = 'large';
   // By now its pictures count as seen before.
   const { newPictureArea, hasLargePicture } = first;
   return Object.assign(draw(objects, page, first.covers), { newPictureArea, hasLargePicture });

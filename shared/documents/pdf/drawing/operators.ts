@@ -3,10 +3,10 @@
 // biome-ignore format: one line for each family
 const OPERATORS = [
   'other',
-  'q', 'Q', 'cm', 'gs', 'Do', 'BI', 'ID', 'sh', 'BMC', 'BDC', 'EMC',
+  'q', 'Q', 'cm', 'gs', 'Do', 'BI', 'true', 'ID', 'sh', 'BMC', 'BDC', 'EMC',
   'BT', 'Tf', 'Tc', 'Tw', 'Tz', 'TL', 'Ts', 'Tr', 'Td', 'TD', 'Tm', 'T*', 'Tj', 'TJ', "'", '"',
   'm', 'l', 'c', 'v', 'y', 're', 'W', 'W*', 'n', 'S', 's', 'f', 'F', 'f*', 'B', 'B*', 'b', 'b*',
-  'g', 'rg', 'k', 'cs', 'sc', 'scn',
+  'g', 'rg', 'k', 'cs', 'sc', 'scn', 'w', 'd',
   'endbfchar', 'endbfrange',
 ] as const;
 type Operator = (typeof OPERATORS)[number];

@@ -2,9 +2,9 @@ import { type Canvas, Letter } from './canvas.ts';
 import type { Drawing, State } from './drawing.ts';
 import { compose, holds, IDENTITY, type Matrix } from './geometry.ts';
 import { Operand, type Operators } from './operators.ts';
-import { BLACK, MIXED } from './paint.ts';
+import { leavesMark, MIXED, mayBeScan } from './paint.ts';
 
-const Mode = { fill: 0, fillAndStroke: 2, invisible: 3, clipOnly: 7 };
+const Mode = { fill: 0, fillAndStroke: 2, invisible: 3, firstClipping: 4, clipOnly: 7 };
 /** Type below this many points cannot be read. */
 const SMALLEST_TYPE = 0.8;
 /** Stands for a blacked-out letter, so that the words on either side do not read as a whole sentence. */
@@ -71,6 +71,8 @@ export class Pen {
     const colour = state.mode === Mode.fill && canvas === drawing.visible && !state.blends ? state.colour : MIXED;
     const mayBeHidden = paint.mayHide(colour);
     paint.shown++;
+    if (state.mode >= Mode.firstClipping) state.partial = true;
+    const unseen = canvas === drawing.invisible;
     const startX = this.lineX * a + (this.lineY + state.rise) * c + e;
     const startY = this.lineX * b + (this.lineY + state.rise) * d + f;
     const { bytes } = operands;
@@ -101,12 +103,18 @@ export class Pen {
         const x = letter.x + (dx * letter.width) / 2 - dy * height * 0.3;
         const y = letter.y + (dy * letter.width) / 2 + dx * height * 0.3;
         const isInside = canvas !== undefined && holds(clip, x, y);
-        const hiding = isInside && mayBeHidden ? paint.hiding(x, y, colour) : undefined;
-        if (isInside && (hiding === undefined || hiding === BLACK)) {
-          letter.text = hiding === BLACK && text !== ' ' ? BLACKED_OUT : (text ?? drawing.unexplained());
+        const hiding = isInside && mayBeHidden ? paint.hiding(x, y, height, colour, unseen) : undefined;
+        if (isInside && (!hiding || leavesMark(hiding))) {
+          letter.text = hiding && text !== ' ' ? BLACKED_OUT : (text ?? drawing.unexplained());
           canvas.letter(letter);
+          if (drawing.covers.length > 0 && !unseen) drawing.writeAt(x, y);
         }
-        if ((!isInside || hiding !== undefined) && text !== ' ') drawing.hide(letter.x, letter.y);
+        if (hiding && mayBeScan(hiding) && !paint.hiding(x, y, height, MIXED, true)) {
+          letter.text = text ?? drawing.unexplained();
+          drawing.invisible.turn(dx, dy);
+          drawing.invisible.letter(letter);
+          if (text !== ' ') drawing.bury(letter.x, letter.y, { x, y, size: height });
+        } else if ((!isInside || hiding) && text !== ' ') drawing.hide(letter.x, letter.y);
       }
     }
     this.offset = offset;
