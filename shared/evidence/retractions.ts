@@ -1,12 +1,11 @@
 // What a source says only to take it back.
 import { splitSentences } from '../text/sentences.ts';
-import { termsOf } from '../text/terms.ts';
 import { contentOf, lacking, shared } from './words.ts';
 
 const ASSERTION =
   '(?:claim|statement|assertion|figure|number|date|report|finding|result|study|paper|article|story|belief|idea|notion|information|estimate|announcement|advice|account)s?';
 const SAID = `(?:(?:this|that|these|those|the|such an?) (?:\\w+ )?${ASSERTION}|(?:all of )?(?:this|that|it|these|those|which|the above))`;
-const ADVERBS = '(?:,? (?:\\w+ly|however|though|later|since|now|soon|then|just|quite|all|in fact),?)*';
+const ADVERBS = '(?:,? (?:\\w+ly|however|though|later|since|now|soon|then|just|quite|all|in fact),?){0,3}';
 const WITHDRAWN = '(?:retracted|corrected|debunked|disprove[dn]|refuted|discredited|recanted)';
 const UNTRUE = `(?:false|untrue|incorrect|wrong|inaccurate|mistaken|erroneous|outdated|out of date|an? (?:\\w+ )?(?:myth|mistake|error|misprint|typo|hoax|lie|misconception)|${WITHDRAWN})`;
 const TRUE = '(?:true|correct|accurate|so(?! \\w)|the case)';
@@ -48,6 +47,7 @@ export const noticesIn = (text: string): Notice[] =>
     .slice(0, MAX_NOTICES);
 
 const numbersIn = (text: string): string[] => text.match(/\d+(?:[.,]\d+)*/g) ?? [];
+const wordsIn = (text: string) => [...contentOf(text), ...numbersIn(text)];
 
 function isAbout(later: string, sentence: string): boolean {
   const terms = contentOf(sentence);
@@ -63,18 +63,21 @@ function takesBack(next: string, sentence: string): boolean {
 
 /** Whether a statement rests on a sentence of a passage that the next sentence, or a later notice, takes back. */
 export function restsOnRetracted(statement: string, passage: string, following: string, notices: Notice[]): boolean {
-  const isOneSentence = !/[.!?]\W*\s|\n/.test(passage);
+  const isOneSentence = !/[.!?]\W{0,4}\s|\n/.test(passage);
   if (isOneSentence && notices.length === 0 && !TAKES_BACK.test(following) && !AMENDS.test(following)) return false;
   const sentences = splitSentences(passage);
-  return sentences.some((sentence, at) => {
+  const retracted = sentences.flatMap((sentence, at) => {
     const next = sentences[at + 1] ?? following;
-    const retraction = takesBack(next, sentence) ? next : notices.find(({ text }) => isAbout(text, sentence))?.text;
-    if (!retraction) return false;
-    const [said, own] = [termsOf(statement), termsOf(sentence)];
+    if (takesBack(next, sentence)) return { sentence, retraction: sentences[at + 1] ?? '' };
+    return notices.some(({ text }) => isAbout(text, sentence)) ? { sentence, retraction: '' } : [];
+  });
+  if (retracted.length === 0) return false;
+  const said = new Set(wordsIn(statement));
+  const worth = (words: string[]) => words.filter((word) => said.has(word)).length;
+  const most = sentences.reduce((best, sentence) => Math.max(best, worth(wordsIn(sentence))), 0);
+  return retracted.some(({ sentence, retraction }) => {
+    const own = wordsIn(sentence);
     // A statement that has the retraction's own words reports it.
-    const news = lacking([...contentOf(retraction), ...numbersIn(retraction)], [...own, ...numbersIn(sentence)]);
-    if (retraction === sentences[at + 1] && shared(news, [...said, ...numbersIn(statement)]).length > 0) return false;
-    const worth = (some: string) => shared(termsOf(some), said).length;
-    return lacking(own, said).length === 0 || sentences.every((other) => worth(other) <= worth(sentence));
+    return worth(lacking(wordsIn(retraction), own)) === 0 && worth(own) >= Math.min(most, own.length);
   });
 }
