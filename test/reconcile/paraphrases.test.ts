@@ -94,3 +94,15 @@ it('asks for no model in the demo, in a table, or where the names or the languag
   expect(reports.map(({ matches }) => matches)).toEqual([undefined, undefined, undefined]);
   expect(reports[0].conflicts).toMatchObject([{ subject: 'Baga beach shacks', rule: 'recency' }]);
 });
+
+it.each([
+  ['tenants', 'landlords'],
+  ['buyers', 'sellers'],
+  ['borrowers', 'lenders'],
+])('keeps apart what %s and %s must do', async (one, other) => {
+  const findings = [
+    said('one', `Dalby ${one} must give 30 days of notice.`),
+    said('two', `Dalby ${other} must give 60 days of notice.`),
+  ];
+  expect((await judgedReport(findings, testModels)).conflicts).toEqual([]);
+});
