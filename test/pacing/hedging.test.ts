@@ -51,7 +51,7 @@ test('a hedge is dropped as soon as the first request shows life', () =>
   simulate(async () => {
     const { call, many, work } = service();
     await many(16, quick);
-    await call(stream(2_700, 600), stream(1_000, 600));
+    await call(stream(3_200, 600), stream(1_000, 600));
     const hedge = work.spans.find((span) => span.hedge);
     expect(hedge.end - hedge.start).toBeLessThan(1_000);
   }));
@@ -263,14 +263,19 @@ test('when the whole service slows down, few replies are sent again and none is 
     expect(work.spans.filter(({ kind }) => kind === 'model').length).toBeLessThanOrEqual(48 + 10);
   }));
 
-test('a call that has lost time already is hedged sooner', () =>
+test('hedges go sooner only where one has lately won, and soonest for a call that has lost time', () =>
   simulate(async () => {
     const { call, many, work } = service();
-    await many(16, stream(1_500, 6));
-    await call(never, never, quick);
-    const [first, second, third] = work.spans
-      .slice(16)
-      .map(({ start }) => start)
-      .sort((a, b) => a - b);
-    expect(third - second).toBeLessThan(0.8 * (second - first));
+    const waitsBeforeHedges = async () => {
+      const before = work.spans.length;
+      await call(never, never, quick);
+      const starts = work.spans.slice(before).map(({ start }) => start);
+      const [first, second, third] = starts.sort((a, b) => a - b);
+      return [second - first, third - second];
+    };
+    await many(16, stream(1_900, 6));
+    expect(await waitsBeforeHedges()).toEqual([5_000, 5_000]);
+    expect(await waitsBeforeHedges()).toEqual([4_000, 2_800]);
+    await many(100, stream(1_900, 6));
+    expect(await waitsBeforeHedges()).toEqual([5_000, 5_000]);
   }));

@@ -2,13 +2,13 @@ import { Samples } from './samples.ts';
 import type { SharedRecord } from './shared-record.ts';
 
 /** A wait for the first sign of life is late when it is past all three. */
-const LATE = { leastMs: 1_500, medians: 2, upperQuartiles: 1.4 };
+const LATE = { leastMs: 1_500, medians: 2.5, upperQuartiles: 1.6 };
 /** Beside a thinking model's long replies, a second or two saved is not worth a request. */
-const LATER_IF_IT_THINKS = 4;
-/** A run is as slow as its slowest topic, so a hedge buys most for a call that has lost time already. */
-const SOONER_IF_URGENT = 0.7;
+const LATER_IF_IT_THINKS = 3;
+/** Where a hedge has lately won, the next go sooner: most of all for a call that holds up its run. */
+const SOONER = { forCalls: 100, usual: 0.8, urgent: 0.55 };
 /** A much longer one is presumed hung. */
-const HUNG = { leastMs: 10_000, timesLate: 5, unknownMs: 30_000 };
+const HUNG = { leastMs: 10_000, timesLate: 4, unknownMs: 30_000 };
 /** Each call earns a share of a hedge, so that a service that is slow for everyone does not get twice the load. */
 const HEDGES = { atFirst: 6, earnedByACall: 0.13, mostSaved: 10 };
 const SHARED = { everyMs: 10_000, leastSamples: 2, keptMs: 3_600_000 };
@@ -18,6 +18,7 @@ export class Latency {
   readonly #record: SharedRecord;
   readonly #samples = new Samples<{ waitMs: number; promptTokens: number }>();
   #allowance = HEDGES.atFirst;
+  #callsSinceWin = Number.POSITIVE_INFINITY;
   /** Whether a request has been seen to think. */
   thinks = false;
 
@@ -35,7 +36,8 @@ export class Latency {
     // A prompt longer than any on record takes longer to read, which is up to half of the wait.
     const longest = Math.max(0, ...all.map((sample) => sample.promptTokens));
     const stretch = longest ? Math.max(1, (1 + promptTokens / longest) / 2) : 1;
-    const patience = this.thinks ? LATER_IF_IT_THINKS : isUrgent ? SOONER_IF_URGENT : 1;
+    const sooner = this.#callsSinceWin < SOONER.forCalls ? SOONER[isUrgent ? 'urgent' : 'usual'] : 1;
+    const patience = this.thinks ? LATER_IF_IT_THINKS : sooner;
     const leastHungMs = usualMs || all.length > 0 ? HUNG.leastMs : HUNG.unknownMs;
     return {
       lateMs: Math.max(LATE.leastMs, stretch * patience * (usualMs ?? Number.POSITIVE_INFINITY)),
@@ -56,7 +58,12 @@ export class Latency {
       void this.#record.tell({ set: { lateMs: Math.round(this.#lateMs), sampledAt: now } });
   }
 
+  hedgeWon(): void {
+    this.#callsSinceWin = 0;
+  }
+
   earnHedge(): void {
+    this.#callsSinceWin++;
     this.#allowance = Math.min(this.#allowance + HEDGES.earnedByACall, HEDGES.mostSaved);
   }
 

@@ -133,6 +133,7 @@ export class Race<T> {
     this.#leaveQueue?.();
     service.traffic.served(request);
     if (this.#hedged) service.latency.add(now - request.sentAt, call.promptTokens ?? 0);
+    if (request.hedge) service.latency.hedgeWon();
     for (const other of this.#live) if (other !== request) this.#drop(other);
   }
 
