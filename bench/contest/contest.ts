@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { median, rounded } from '../measure.ts';
 import { installPeers } from './peers.ts';
@@ -24,6 +25,8 @@ interface Contest {
 
 /** Trials mostly wait, so they run side by side. fanmerge parses pages and runs local models, and needs a core. */
 const AT_ONCE = { busy: Math.max(1, Math.floor(availableParallelism() / 2)), idle: 9 };
+
+const BUSIEST_MS = 20_000;
 
 function summary(trials: Trial[]) {
   const middle = (figure: (trial: Trial) => number) => rounded(median(trials.map(figure)));
@@ -60,12 +63,15 @@ export async function contest({ job, seed, seeds, entrants }: Contest) {
   if (entrants.some(({ isBusy }) => !isBusy)) await installPeers();
   // A quota or a thinking model leaves every system waiting.
   const [busy, idle] = [pLimit(AT_ONCE.busy * (job.quota || job.thinking ? 3 : 1)), pLimit(AT_ONCE.idle)];
+  const inTurn = pLimit(AT_ONCE.busy);
   const trials = new Map(entrants.map(({ name }) => [name, [] as Trial[]]));
   // The first entrant goes last, when the peers have started up and no longer take the processor from it.
   await Promise.all(
     entrants.toReversed().flatMap((entrant) =>
       Array.from({ length: seeds }, (_, index) =>
         (entrant.isBusy ? busy : idle)(async () => {
+          // A run's first seconds, when it parses pages and loads models, take the most of the processor.
+          if (entrant.isBusy && job.thinking) await inTurn(() => sleep(BUSIEST_MS));
           const results = trials.get(entrant.name) ?? [];
           results[index] = await trial(entrant, { ...job, ...entrant.job, seed: seed * 100 + index });
         }),

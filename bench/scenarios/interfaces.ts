@@ -1,35 +1,14 @@
 // The same jobs through each interface, small and ten times the size. The page has a scenario of its own.
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { execa } from 'execa';
-import { followRun } from '../../shared/runs/follow.ts';
 import { playResearcher } from '../instant-researcher.ts';
-import { CLI, median, rounded, scratchFolder, timeCli } from '../measure.ts';
+import { openInterfaces, timeEach } from '../interfaces.ts';
+import { scratchFolder } from '../measure.ts';
 import type { Scenario } from '../scenario.ts';
 import { draw } from '../world/random.ts';
 
-const TIMES = 3;
 const numbered = (name: string, count: number) => Array.from({ length: count }, (_, index) => `${name}${index}`);
-
-/** Each way gives the status of its result. */
-async function timeEach(ways: Record<string, () => Promise<string>>): Promise<Record<string, number>> {
-  const figures: Record<string, number> = {};
-  for (const [name, run] of Object.entries(ways)) {
-    const seconds = [];
-    while (seconds.length < TIMES) {
-      const started = performance.now();
-      const status = await run();
-      if (status !== 'complete') throw new Error(`Through ${name}, the job ended as ${status}.`);
-      seconds.push((performance.now() - started) / 1000);
-    }
-    figures[name] = rounded(median(seconds));
-  }
-  return figures;
-}
 
 async function repositoryWith(branches: string[]): Promise<string> {
   const cwd = scratchFolder();
@@ -41,22 +20,10 @@ async function repositoryWith(branches: string[]): Promise<string> {
 }
 
 const scenario: Scenario = async ({ seed }) => {
-  const library: typeof import('../../index.ts') = await import(new URL('../../dist/index.js', import.meta.url).href);
   const researcher = await playResearcher();
   const cwd = await repositoryWith(numbered('agent', 80));
-  const env = { PATH: process.env.PATH ?? '', FANMERGE_HOME: scratchFolder() };
   const source = ['--researcher', researcher.url];
-
-  const server = execa(process.execPath, [CLI, 'serve', '--port', '0', ...source], { env, reject: false });
-  const url = new URL((await once(createInterface(server.stdout), 'line'))[0]);
-  const api = new library.ApiClient({ endpoint: url.origin, token: url.searchParams.get('token') ?? '' });
-  const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...source], cwd, env }),
-  );
-  const mcp = async (name: string, input: Record<string, unknown>) =>
-    String(((await client.callTool({ name, arguments: input })).structuredContent as { status?: string })?.status);
-  const cli = async (...args: string[]) => JSON.parse((await timeCli([...args, '--json'], { cwd, env })).stdout).status;
+  const { library, env, apiRun, mcp, cli, close } = await openInterfaces(source, cwd);
 
   const figures: Record<string, unknown> = {};
   for (const scale of [1, 10]) {
@@ -64,12 +31,8 @@ const scenario: Scenario = async ({ seed }) => {
     const request = { question: 'Prices', topics: names.map((name) => ({ name })) };
     figures[`research, ${names.length} topics`] = await timeEach({
       cli: () => cli('research', 'Prices', ...source, ...names.map((name) => `--topic=${name}`)),
-      library: async () => (await library.research(request, { researcher: researcher.url, env })).status,
-      async api() {
-        const { runId } = await api.start(request);
-        await followRun(api, runId);
-        return (await api.report(runId)).status;
-      },
+      library: () => library.research(request, { researcher: researcher.url, env }),
+      api: () => apiRun(request),
       mcp: () => mcp('research_start', request),
     });
 
@@ -84,20 +47,19 @@ const scenario: Scenario = async ({ seed }) => {
     writeFileSync(file, JSON.stringify(findings));
     figures[`reconcile, ${findings.length * 100} facts`] = await timeEach({
       cli: () => cli('reconcile', file),
-      library: async () => (await library.reconcile(findings)).status,
+      library: () => library.reconcile(findings),
       mcp: () => mcp('reconcile_findings', { findings }),
     });
 
     const changes = numbered('agent', 8 * scale);
     figures[`dry run, ${changes.length} branches`] = await timeEach({
       cli: () => cli('integrate', ...changes, '--dry-run'),
-      library: async () => (await library.integrate({ cwd, changes, dryRun: true })).status,
+      library: () => library.integrate({ cwd, changes, dryRun: true }),
       mcp: () => mcp('integrate_dry_run', { changes }),
     });
   }
-  server.kill();
   researcher.close();
-  await client.close();
+  await close();
   return figures;
 };
 export default scenario;
