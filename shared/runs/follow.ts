@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Transient } from '../contracts/errors.ts';
 import type { RunProgress, RunService, RunSummary } from '../contracts/run.ts';
 
-const POLL_MS = 250;
+/** Looks are close together at first, since a run over documents that were read before ends in a moment. */
+const POLL = { leastMs: 30, mostMs: 250, shareOfAge: 1 / 4 };
 /** Reading a large run's progress takes a while, so watching it gets a fixed share of the time. */
 const REST_PER_READ = 10;
 
@@ -23,7 +24,8 @@ export async function followRun(
   runId: string,
   { onProgress, wake, signal }: Following = {},
 ): Promise<RunSummary> {
-  for (let seenAt = Date.now(); ; ) {
+  const beganAt = Date.now();
+  for (let seenAt = beganAt; ; ) {
     const woken = wake?.();
     const started = Date.now();
     try {
@@ -36,7 +38,8 @@ export async function followRun(
       if (!(error instanceof Transient) || signal?.aborted || Date.now() - seenAt > OUTAGE_MS) throw error;
     }
     const resting = new AbortController();
-    const restMs = Math.min(3_000, Math.max(POLL_MS, (Date.now() - started) * REST_PER_READ));
+    const pollMs = Math.min(POLL.mostMs, Math.max(POLL.leastMs, (Date.now() - beganAt) * POLL.shareOfAge));
+    const restMs = Math.min(3_000, Math.max(pollMs, (Date.now() - started) * REST_PER_READ));
     await Promise.race([sleep(restMs, undefined, resting).catch(() => {}), ...(woken ? [woken] : [])]);
     resting.abort();
   }
