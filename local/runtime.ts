@@ -36,11 +36,11 @@ export function openRuntime({ folder, secrets, localModels, settings, webhooks, 
   const { afterDeletion: sweep, finishDeletions } = openSweeper(folder, services);
   const runs = new StoredRuns({ services, orchestrator, settings, sweep });
 
-  /** A stack sweeps once a day. Here, a run that read anything new may have outdated something old. */
+  /** A stack sweeps once a day. Here, a run that found its documents changed may have outdated something. */
   async function notify(execution: { runId: string }): Promise<void> {
     await announce(execution);
     const run = await recentRun(services.table, execution.runId);
-    if (run.reading?.files && run.status !== 'running') await sweepCache(services, run);
+    if (run.reading?.changed && run.status !== 'running') await sweepCache(services, run);
     await finishDeletions(run);
   }
 

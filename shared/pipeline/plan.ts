@@ -40,8 +40,8 @@ async function prepare(services: Services, open: OpenRun, work: Work): Promise<P
   if (!documents) return { ...planned, topicCount };
 
   const asked = { roots: settings.docs, question: questionInContext(run), plan };
-  const { reading: id, batches, files } = await documents.planReading(asked, services, work);
-  const reading = { reading: { id, batches, files }, batchesRead: undefined };
+  const { reading: id, batches, files, changed } = await documents.planReading(asked, services, work);
+  const reading = { reading: { id, batches, files, changed }, batchesRead: undefined };
   if (batches > 1) return { ...planned, ...reading };
   // One batch is not worth the Map's start.
   if (batches === 1) {

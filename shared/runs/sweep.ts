@@ -4,9 +4,12 @@ import { allRuns } from '../store/run-list.ts';
 import { findRun, type RunRecord } from '../store/run-records.ts';
 import type { Services } from '../store/services.ts';
 import { releaseExpiredTexts } from '../store/source-texts.ts';
+import type { Table } from '../store/table.ts';
 import { isBorrowed, removeUnusedUploads, uploadFolder } from '../store/uploads.ts';
 import { awaitsComparing } from '../store/watch-progress.ts';
 
+/** S3 gives an object's time in whole seconds. */
+const S3_TIME_STEP_MS = 1_000;
 const DOWNLOAD_MS = 3_600_000;
 /** A watch compares a run just after it has ended, unless its process dies first. */
 const COMPARING_MS = 3_600_000;
@@ -46,25 +49,32 @@ export async function removeUploadsOf({ table, blobs }: Services, deleted: RunRe
   await blobs.removeFolder(folder);
 }
 
-/** A run that has ended reads its documents afresh if it is researched again, and has its own hold on the texts that it cites. `latest` is kept too. */
-export async function sweepCache(services: Services, latest?: RunRecord): Promise<Swept> {
+/** A run that has ended reads its documents afresh if it is researched again, and has its own hold on the texts that it cites. */
+async function needsOfRuns(table: Table, latest: RunRecord | undefined) {
   const corpora = latest?.corpus ? [latest.corpus] : [];
-  // After a run, another may well be starting.
-  const starts = latest ? [Date.now()] : [];
   const uploads = new Set([latest && uploadsOf(latest)]);
-  for await (const run of allRuns(services.table)) {
+  let sparedSince: number | undefined;
+  for await (const run of allRuns(table)) {
     const { status, corpus, createdAt, deadlineAt, endedAt = 0 } = run;
     uploads.add(uploadsOf(run));
     const isRecent = Date.now() < endedAt + COMPARING_MS;
-    if (corpus && (status === 'running' || (isRecent && (await awaitsComparing(services.table, run)))))
-      corpora.push(corpus);
-    if (status === 'running' && Date.now() < deadlineAt) starts.push(createdAt);
+    if (corpus && (status === 'running' || (isRecent && (await awaitsComparing(table, run))))) corpora.push(corpus);
+    if (status === 'running' && Date.now() < deadlineAt)
+      sparedSince = Math.min(sparedSince ?? Number.POSITIVE_INFINITY, createdAt - S3_TIME_STEP_MS);
   }
-  await removeUnusedUploads(services.blobs, uploads);
+  return { corpora, sparedSince, uploads };
+}
+
+/** What `latest` read is kept too. */
+export async function sweepCache(services: Services, latest?: RunRecord): Promise<Swept> {
   const { dropUnneeded } = await import('../sources/documents/drop-unneeded.ts');
-  const sparedSince = starts.length > 0 ? Math.min(...starts) : undefined;
-  await dropUnneeded({ corpora, sparedSince }, services, new AbortController().signal);
-  return { isFinal: corpora.length + starts.length === 0 };
+  const needsNow = async () => {
+    const { uploads, ...needs } = await needsOfRuns(services.table, latest);
+    await removeUnusedUploads(services.blobs, uploads);
+    return needs;
+  };
+  const { corpora, sparedSince } = await dropUnneeded(needsNow, services, new AbortController().signal);
+  return { isFinal: corpora.length === 0 && sparedSince === undefined };
 }
 
 /** A lifecycle rule removes an expired run's own blobs, but cannot know which shared texts others still cite. */

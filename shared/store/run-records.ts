@@ -54,8 +54,8 @@ export interface RunRecord extends Execution {
   topicCount?: number | undefined;
   /** The number of topics before any follow-up, once there has been one. */
   plannedCount?: number | undefined;
-  /** What the reading stage has to do. */
-  reading?: { id: string; batches: number; files: number } | undefined;
+  /** What the reading stage has to do. `changed` is whether any file is new, changed or gone. */
+  reading?: { id: string; batches: number; files: number; changed?: boolean } | undefined;
   /** `BATCH:FILES` for each that is done, so that one read twice counts once. */
   batchesRead?: Set<string> | undefined;
   /** What the report must say of documents that were not read. */

@@ -1,5 +1,6 @@
 import { chmodSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { compactDatabase } from '../../local/compaction.ts';
 import { dataFolder } from '../../local/data-folder.ts';
@@ -200,4 +201,16 @@ test('a bucket that is down holds up no deletion', async () => {
   isDown = true;
   expect((await fanmerge(['delete', json.runId], options)).exitCode).toBe(0);
   expect(filesWith(options.home, SECRET)).toEqual([]);
+});
+
+test('the text of a file that is gone, and that no run cites, goes with the next run', async () => {
+  const [home, docs] = [scratch(), scratch({ 'a.md': 'The ferry costs $14.', 'b.md': `The code is ${SECRET}.` })];
+  // A file that was written a moment ago is read again by every run.
+  await sleep(2_100);
+  const research = () => fanmerge(['research', 'ferry', '--docs', docs, '--local-models', 'off'], { home });
+  await research();
+  expect(filesWith(home, `The code is ${SECRET}`)).toHaveLength(1);
+  rmSync(join(docs, 'b.md'));
+  await research();
+  expect(filesWith(home, `The code is ${SECRET}`)).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { dropUnneeded } from '../../shared/sources/documents/drop-unneeded.ts';
 import { joinReading, planReading, readBatch } from '../../shared/sources/documents/reading.ts';
@@ -104,16 +105,16 @@ describe('dropping what is not needed', () => {
     later();
     const first = await indexRoots([folder], services);
     rmSync(join(folder, 'a.txt'));
-    await dropUnneeded({ corpora: [first.corpus] }, services, work.signal);
+    await dropUnneeded(async () => ({ corpora: [first.corpus] }), services, work.signal);
     expect((await askCorpus(first.corpus, { ...services, blobs: { ...services.blobs } }).read('a.txt')).text).toMatch(
       /heron/,
     );
-    await dropUnneeded({ corpora: [] }, services, work.signal);
+    await dropUnneeded(async () => ({ corpora: [] }), services, work.signal);
     expect((await stored(services)).join()).not.toMatch(/heron|a\.txt|\/segment\//);
     expect((await stored(services)).join()).toMatch(/bus is red/);
     expect(await (await indexRoots([folder], services)).quotes('bus')).toEqual(['The bus is red.']);
     rmSync(folder, { recursive: true });
-    await dropUnneeded({ corpora: [] }, services, work.signal);
+    await dropUnneeded(async () => ({ corpora: [] }), services, work.signal);
     expect(await stored(services)).toEqual([]);
   });
 
@@ -122,9 +123,34 @@ describe('dropping what is not needed', () => {
     const sparedSince = Date.now() - 1_000;
     const { reading } = await planReading({ roots }, services, work);
     await readBatch(reading, 0, services, work);
-    await dropUnneeded({ corpora: [], sparedSince }, services, work.signal);
+    await dropUnneeded(async () => ({ corpora: [], sparedSince }), services, work.signal);
     expect(await askCorpus((await joinReading(reading, services)).corpus, services).quotes('bus')).toHaveLength(1);
   });
+
+  test.each(['is still under way', 'has begun too late to be seen'])(
+    'a run that starts during a sweep, and %s, loses nothing',
+    async (when) => {
+      const [folder, services] = [
+        scratch({ 'a.txt': 'The code is heron.', 'b.txt': 'The bus is red.' }),
+        testServices(),
+      ];
+      // Until then the files are too new for the cache to vouch for.
+      await sleep(2_100);
+      await indexRoots([folder], services);
+      rmSync(join(folder, 'a.txt'));
+      let [looks, corpus] = [0, ''];
+      const needsNow = async () => {
+        if (++looks === 1) return { corpora: [] };
+        const startedAt = Date.now();
+        await sleep(20);
+        ({ corpus } = await indexRoots([folder], services));
+        return { corpora: [], sparedSince: when === 'is still under way' ? startedAt : undefined };
+      };
+      await dropUnneeded(needsNow, services, work.signal);
+      const afresh = { ...services, blobs: { ...services.blobs } };
+      expect(await askCorpus(corpus, afresh).quotes('bus')).toEqual(['The bus is red.']);
+    },
+  );
 
   test('unchanged runs add nothing, and a copy of a file adds no text', async () => {
     const [folder, services] = [scratch({ 'a.txt': 'The bus is red.' }), testServices()];

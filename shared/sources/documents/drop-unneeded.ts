@@ -29,14 +29,13 @@ async function stillTrue(ledger: Ledger, isInUse: boolean, signal: AbortSignal):
   return { ...ledger, documents };
 }
 
+/** `needsNow` is asked again just before anything is removed, since a run may begin at any moment. */
 export async function dropUnneeded(
-  { corpora, sparedSince }: Needs,
+  needsNow: () => Promise<Needs>,
   { blobs }: { blobs: Blobs },
   signal: AbortSignal,
-): Promise<{ removed: number }> {
-  const stored = [];
-  for await (const blob of blobs.list('cache')) if (blob.key.startsWith('cache/documents')) stored.push(blob);
-
+): Promise<Needs> {
+  const beganAt = Date.now();
   const needed = new Set<string>();
   const need = (documents: StoredDocument[] = []) => {
     for (const { content, postings } of documents) {
@@ -44,24 +43,27 @@ export async function dropUnneeded(
       if (postings) needed.add(cacheKey('segment', postings.segment));
     }
   };
-  for (const key of new Set(corpora.map((corpus) => cacheKey('corpus', corpus)))) {
-    needed.add(key);
-    need(await readJson(blobs, key));
-  }
-  const isReading = sparedSince !== undefined;
-  for (const { key } of stored.filter(({ key }) => key.startsWith(`${CACHE_FOLDER}/ledger/`))) {
+  const wasReading = (await needsNow()).sparedSince !== undefined;
+  for await (const { key } of blobs.list(`${CACHE_FOLDER}/ledger`)) {
     const earlier = await readJson<Ledger>(blobs, key);
     if (!earlier) continue;
-    const ledger = await stillTrue(earlier, isReading, signal);
+    const ledger = await stillTrue(earlier, wasReading, signal);
     if (ledger.documents.length === 0) continue;
     if (ledger.documents.length < earlier.documents.length) await writeLedger(blobs, ledger);
     needed.add(key);
     need(ledger.documents);
   }
 
-  const unneeded = stored.filter(
-    ({ key, modifiedAt }) => !needed.has(key) && !(isReading && modifiedAt >= sparedSince),
-  );
-  for (const { key } of unneeded) await blobs.remove(key);
-  return { removed: unneeded.length };
+  const needs = await needsNow();
+  // A run that began meanwhile may count on a segment that a ledger has just lost.
+  if (needs.sparedSince !== undefined && !wasReading) return needs;
+  for (const key of new Set(needs.corpora.map((corpus) => cacheKey('corpus', corpus)))) {
+    needed.add(key);
+    need(await readJson(blobs, key));
+  }
+  const sparedSince = Math.min(needs.sparedSince ?? Number.POSITIVE_INFINITY, beganAt + 1);
+  // Each goes as it is listed, before a new run can store the same content again.
+  for await (const { key, modifiedAt } of blobs.list('cache'))
+    if (key.startsWith('cache/documents') && !needed.has(key) && modifiedAt < sparedSince) await blobs.remove(key);
+  return needs;
 }

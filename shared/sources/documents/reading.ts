@@ -94,7 +94,7 @@ export async function planReading(
   request: ReadingRequest,
   { blobs }: Services,
   { signal }: Work,
-): Promise<{ reading: string; batches: number; files: number }> {
+): Promise<{ reading: string; batches: number; files: number; changed: boolean }> {
   const roots = distinct(request.roots);
   const [files, ledger] = await Promise.all([listFiles(roots, signal), readLedger(blobs, roots)]);
   const refused = files.flatMap(({ name, problem, kind, bytes, stamp }) =>
@@ -117,7 +117,7 @@ export async function planReading(
     ...(wanted.length > 0 && { nonce: randomUUID() }),
   };
   const id = await putContent(blobs, 'reading', JSON.stringify(reading));
-  return { reading: id, batches: batches.length, files: wanted.length };
+  return { reading: id, batches: batches.length, files: wanted.length, changed: reading.changed };
 }
 
 const loadReading = async (id: string, { blobs }: Services): Promise<Reading> =>
