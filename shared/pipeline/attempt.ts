@@ -167,7 +167,7 @@ export class Attempt implements Work {
     // Abandoned calls report their usage as they unwind.
     await nextTurn();
     await this.#saving;
-    await this.#save(outcome);
+    await this.#save({ ...outcome, isOpen: undefined });
   }
 
   #save(outcome: Partial<WorkRecord>): Promise<void> {

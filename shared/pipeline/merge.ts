@@ -11,6 +11,7 @@ import { loadDocument, saveDocument } from '../store/documents.ts';
 import { writeReportItems } from '../store/report-items.ts';
 import { changeRun, isCurrent, type RunRecord, readRun } from '../store/run-records.ts';
 import { type Piece, readWorkRecords, type WorkRecord } from '../store/work-records.ts';
+import { closedRecords } from './closed-records.ts';
 import { describeFailure } from './failure.ts';
 import { beginJob } from './job.ts';
 import { matchWordings } from './match-wordings.ts';
@@ -28,8 +29,9 @@ const modelsEndAt = (run: RunRecord) => run.deadlineAt - (run.deadlineAt - run.r
 /** Reconciles the findings, writes the report, and ends the run. */
 export async function mergeRun(services: StepServices, caught: Caught): Promise<void> {
   const { table, blobs } = services;
-  const [read, records] = await Promise.all([readRun(table, caught.runId), readWorkRecords(table, caught.runId)]);
+  const [read, seen] = await Promise.all([readRun(table, caught.runId), readWorkRecords(table, caught.runId)]);
   if (!isCurrent(read, caught)) return;
+  const records = await withAllSpending(services, read, seen);
   const run = read.outcomes ? read : await freeze(services, read, records, caught);
   if (!isCurrent(run, caught) || !run.outcomes) return;
   const open = await openRun(services, run);
@@ -82,6 +84,13 @@ export async function mergeRun(services: StepServices, caught: Caught): Promise<
   await changeRun(table, run, {
     set: { report: await saveDocument(blobs, run.runId, report), status, endedAt: Date.now() },
   });
+}
+
+/** A cancel starts Merge while topics are still at work. With no model they have spent nothing, and it need not wait. */
+async function withAllSpending(services: StepServices, run: RunRecord, records: Map<Piece, WorkRecord>) {
+  if (run.stopReason !== 'cancelled') return records;
+  const { models } = (await openRun(services, run)).settings;
+  return Object.values(models).some(Boolean) ? closedRecords(services.table, run) : records;
 }
 
 /** A cancelled retry goes back to the report that the run had, unless code wrote that one and there is more to show. */

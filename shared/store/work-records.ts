@@ -19,6 +19,8 @@ export interface WorkRecord {
   reason?: string | undefined;
   attempts?: number;
   attemptStartedAt?: number;
+  /** The attempt has not closed, so it may have spent more than `usage` says. */
+  isOpen?: true | undefined;
   startedAt?: number;
   endedAt?: number | undefined;
   /** A Wait resets the state machine's own counters, so these are kept here. They start again in each epoch. */
@@ -117,7 +119,13 @@ function changeUnlessEnded(
 
 /** Counts an attempt. Gives nothing if the piece has ended, or a later execution has it. */
 export function beginAttempt(table: Table, execution: Execution, piece: Piece): Promise<WorkRecord | undefined> {
-  const set = { state: 'working', attemptStartedAt: Date.now(), reason: undefined, endedAt: undefined } as const;
+  const set = {
+    state: 'working',
+    attemptStartedAt: Date.now(),
+    isOpen: true,
+    reason: undefined,
+    endedAt: undefined,
+  } as const;
   return changeUnlessEnded(table, execution, piece, set, 1);
 }
 

@@ -8,6 +8,7 @@ import { fireWatch } from '../../shared/watches/fire.ts';
 import { testApi, topicsNamed } from '../support/api.ts';
 import { fakeModel } from '../support/fake-model.ts';
 import { fakeResearcher, HANG, numberedTopics } from '../support/researcher.ts';
+import { scratch } from '../support/scratch.ts';
 import { until } from '../support/serve.ts';
 
 /** Each run, and each plan, makes one call to a planner, which costs $0.40. The topic "slow" never ends. */
@@ -116,4 +117,30 @@ test('a watch that is run by hand counts among the runs at once, and one that it
     { watchId, scheduledTime: '2099-01-01T00:00:00Z' },
   );
   await Promise.all([runId, fired.runId].map(cancel));
+});
+
+test('a cancelled run is charged for the calls that had ended, and for those in flight', async () => {
+  let hung = 0;
+  const model = await fakeModel(({ body }) => {
+    if (!body.messages.some(({ role }) => role === 'tool'))
+      return { toolCalls: [{ name: 'search', input: { queries: ['ferry'] } }], usage: { input: 3_000, output: 200 } };
+    hung++;
+    return undefined;
+  });
+  const researcher = { ...model.settings, price: { input: 10, output: 50 } };
+  const docs = [scratch({ 'ferry.md': 'The ferry costs $14.' })];
+  const { clientOf, ended, services } = testApi(
+    { docs, localModels: 'off', models: { researcher }, maxCost: 20 },
+    { spendLimits: { callerDailyBudget: 50 } },
+  );
+  const ada = clientOf('ada');
+  const { runId } = await ada.start({ question: 'ferry', topics: topicsNamed('ferry fares', 'ferry times') });
+  await until(() => hung === 2);
+  await ada.cancel(runId);
+  await ended(runId);
+  await settleRun(services.table, await readRun(services.table, runId));
+  const { usage } = await ada.report(runId);
+  expect(usage.modelCalls).toBe(4);
+  expect(usage.cost).toBeGreaterThan(0.08);
+  expect((await ada.spend()).callers[0].spent).toBeCloseTo(usage.cost, 5);
 });
