@@ -10,6 +10,9 @@ export function withoutSecrets(text: string, secrets: (string | undefined)[]): s
     .reduce((rest, spelling) => rest.replaceAll(spelling, '[key]'), text);
 }
 
+/** A URL is stored with its run, so it only says where the token goes. */
+export const withToken = (url: string, token = '') => url.replace(/\{token\}|%7Btoken%7D/gi, encodeURIComponent(token));
+
 /** The values in an address's query, any of which may be a key. */
 export function secretsInUrl(url: string | undefined): string[] {
   return url && URL.canParse(url) ? [...new URL(url).searchParams.values()] : [];

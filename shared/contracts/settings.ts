@@ -5,14 +5,15 @@ export const webAddressSchema = z.url({ protocol: /^https?$/, error: 'must be an
   return !URL.canParse(url) || !(new URL(url).username || new URL(url).password);
 }, 'must not hold a user name or password');
 
-const KEY_PARAMETER = /key|token|secret|passw|^(?:sig|signature|auth|code)$/i;
+const KEY_PARAMETER =
+  /key|token|secret|passw|jwt|bearer|credential|authori[sz]ation|signature|^(?:sig|auth|code|pwd?)$/i;
 
 /** Settings are stored with each run, so they hold no secret. */
 const httpUrl = webAddressSchema.refine(
   (url) =>
     !URL.canParse(url) ||
     [...new URL(url).searchParams].every(([name, value]) => value === '{token}' || !KEY_PARAMETER.test(name)),
-  "must not hold a key; set the service's key variable. In a researcher's URL, {token} stands for RESEARCHER_TOKEN",
+  "must not hold a key; set the service's key variable. In a researcher's or an MCP server's URL, {token} stands for RESEARCHER_TOKEN or MCP_SEARCH_TOKEN",
 );
 
 export const modelSettingsSchema = z.strictObject({

@@ -2,7 +2,7 @@ import { util } from 'zod';
 import { callService } from '../calls/call-service.ts';
 import { headersOf, readAtMost, sendRequest } from '../calls/http.ts';
 import { connectionFailed, errorForStatus } from '../calls/http-errors.ts';
-import { secretsInUrl, withoutSecrets } from '../calls/without-secrets.ts';
+import { secretsInUrl, withoutSecrets, withToken } from '../calls/without-secrets.ts';
 import { InputError, messageOf, Permanent } from '../contracts/errors.ts';
 import type { Finding } from '../contracts/finding.ts';
 import { readFinding } from '../contracts/finding-input.ts';
@@ -10,8 +10,6 @@ import { LIMITS } from '../contracts/limits.ts';
 import type { Work } from '../contracts/work.ts';
 import type { Services } from '../store/services.ts';
 import type { Assignment } from './assignment.ts';
-
-const TOKEN_IN_URL = /\{token\}|%7Btoken%7D/gi;
 
 /** Asks the operator's own agent, over HTTP, for one topic's finding. */
 export async function askOwnResearcher(
@@ -29,14 +27,13 @@ export async function askOwnResearcher(
     upstream,
   });
   const token = (await services.secrets('RESEARCHER_TOKEN'))?.trim();
-  // The URL is stored with the run, so it only says where the token goes.
-  const address = url.replace(TOKEN_IN_URL, encodeURIComponent(token ?? ''));
+  const address = withToken(url, token);
   const secrets = [token, ...secretsInUrl(address)];
   const send = ({ signal }: { signal: AbortSignal }) => post(address, body, token, signal);
   const call = { key: `researcher:${url}`, kind: 'researcher', send, secrets } as const;
   const reply = withoutSecrets(await callService(call, work, services.table), [token]);
   try {
-    return parseReply(reply, topic.name);
+    return parseReply(reply, topic.name, token);
   } catch (error) {
     // Only here, since a plain value in the query, such as a language, belongs in a finding.
     if (error instanceof Error) error.message = withoutSecrets(error.message, secrets);
@@ -62,9 +59,12 @@ async function post(url: string, body: string, token: string | undefined, signal
   return new TextDecoder().decode(await readAtMost(response, LIMITS.findingBytes, tooLarge).catch(dropped));
 }
 
-function parseReply(text: string, topic: string): Finding {
+function parseReply(text: string, topic: string, token: string | undefined): Finding {
+  // JSON can spell a token in many ways, so its strings are cleaned once they are read.
+  const cleaned = (_key: string, value: unknown) =>
+    typeof value === 'string' ? withoutSecrets(value, [token]) : value;
   try {
-    const reply = JSON.parse(text);
+    const reply = JSON.parse(text, token ? cleaned : undefined);
     const finding = readFinding(util.isObject(reply) ? { ...reply, topic } : reply);
     if ('error' in finding) throw new Permanent(`the researcher reported: ${messageOf(finding.error)}`);
     return {

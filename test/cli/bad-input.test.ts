@@ -32,6 +32,8 @@ test.each([
   [ask('--researcher', 'http://127.0.0.1:9'), 'without --docs'],
   [['research', 'Q', '--researcher', 'http://me:pw@127.0.0.1:9'], 'password'],
   [['research', 'Q', '--researcher', 'http://127.0.0.1:9/?api_key=abc'], 'must not hold a key'],
+  [['research', 'Q', '--researcher', 'http://127.0.0.1:9/?Authorization=abc'], 'must not hold a key'],
+  [['research', 'Q', '--researcher', 'http://127.0.0.1:9/?jwt=abc'], 'must not hold a key'],
   [['research', 'Q', '--search', 'searxng'], 'SEARXNG_URL'],
   [ask('--plan', 'cycle.yaml'), 'a → b → a'],
   [ask('--plan', 'unknown.yaml'), '"z", which is not in the plan'],

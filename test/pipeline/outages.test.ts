@@ -150,11 +150,12 @@ test('a token that the researcher echoes, from its header or its URL, is in neit
     const echo = `${headers.authorization} at ${response.req.url}`;
     if (topic === 'reported') return { error: `refused ${echo}` };
     if (topic === 'quoted') return findingFor(topic, echo);
-    response.end(`${token} is not JSON`);
+    const escaped = JSON.stringify(findingFor(topic, token)).replaceAll('/', '\\/').replaceAll('+', '\\u002B');
+    response.end(topic === 'escaped' ? escaped : `${token} is not JSON`);
     return HANG;
   });
   const service = { args: ['--researcher', `${researcher.url}/?code={token}`], env: { RESEARCHER_TOKEN: token } };
-  const { json, stderr } = await research(service, ['reported', 'quoted', 'broken'], [], { home });
+  const { json, stderr } = await research(service, ['reported', 'quoted', 'broken', 'escaped'], [], { home });
   expect(researcher.asked[0].response.req.url).toBe(`/?code=${encodeURIComponent(token)}`);
   expect(json.missing[0].reason).toBe('the researcher reported: refused Bearer [key] at /?code=[key]');
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -202,10 +202,11 @@ describe('MCP', () => {
     );
   });
 
-  test('over HTTP, with a bearer token', async () => {
+  test('over HTTP, with its token as a bearer and in the URL', async () => {
     const url = await loopback((request, response, body) => {
       const { id, method, params } = JSON.parse(body);
       if (request.headers.authorization !== 'Bearer mcp-1') return sendJson(response, {}, 401);
+      if (request.url !== '/mcp-1/mcp?apiKey=mcp-1') return sendJson(response, {}, 403);
       if (id === undefined) return response.writeHead(202).end();
       const result = {
         initialize: {
@@ -229,7 +230,9 @@ describe('MCP', () => {
         .writeHead(200, { 'content-type': 'text/event-stream' })
         .end(`data: ${JSON.stringify({ jsonrpc: '2.0', id, result })}\n\n`);
     });
-    expect(await searcher({ name: 'mcp', url }).search('It is $5.')).toEqual([RESULT]);
+    expect(await searcher({ name: 'mcp', url: `${url}/{token}/mcp?apiKey={token}` }).search('It is $5.')).toEqual([
+      RESULT,
+    ]);
   });
 
   const said = (text: string) => ({ content: [{ type: 'text', text }] });

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { errorForStatus } from '../../calls/http-errors.ts';
+import { withToken } from '../../calls/without-secrets.ts';
 import { messageOf, RunStopped } from '../../contracts/errors.ts';
 import type { SearchSettings } from '../../contracts/settings.ts';
 import { SEARCH_TIMEOUT_MS } from './provider.ts';
@@ -76,7 +77,7 @@ export async function openSession(
         env: { ...keys, ...(token && { MCP_SEARCH_TOKEN: token }) },
         stderr: 'ignore',
       })
-    : new StreamableHTTPClientTransport(new URL(url ?? ''), {
+    : new StreamableHTTPClientTransport(new URL(withToken(url ?? '', token)), {
         fetch: sortedFetch,
         requestInit: { headers: token ? { authorization: `Bearer ${token}` } : {} },
       });

@@ -45,7 +45,7 @@ export const mcp: Provider = async ({ query, settings, secrets, signal }) => {
   const key = contentId(JSON.stringify([settings, token, keys]));
   const opening = sessions.get(key) ?? openSession(settings, token, keys);
   sessions.set(key, opening);
-  const hidden = [...Object.values(keys), ...(token ? [token] : [])];
+  const hidden = [...Object.values(keys), ...(token ? [token, encodeURIComponent(token)] : [])];
   const unsaid = (error: unknown) =>
     `the MCP search failed: ${hidden.reduce((text, secret) => text.replaceAll(secret, '***'), messageOf(error))}`;
 
