@@ -37,7 +37,7 @@ export async function writePart(
   const early = new EarlyChecks(grounds);
   // The key names the claims, which a decision or a resume changes.
   const ask = (earlier: Message[]) =>
-    work.step(replyKey('answer', [SYSTEM, prompt, earlier], work), async () => {
+    work.step(replyKey('answer', [SYSTEM, prompt, earlier], work, body.question), async () => {
       let share = 1;
       const shorten = (wanted: number): Message[] => {
         share = wanted;

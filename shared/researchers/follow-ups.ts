@@ -35,7 +35,7 @@ export async function planFollowUps(
     maxOutputTokens: 2_000,
   };
   try {
-    const key = replyKey('follow-ups', [INSTRUCTIONS, request.messages], work);
+    const key = replyKey('follow-ups', [INSTRUCTIONS, request.messages], work, body.question);
     const proposal = await work.step(key, () => model.json(request, proposalSchema, work));
     const chosen = checkProposal(proposal.topics, topics).slice(0, room);
     // Checked again, so that none depends on a topic that was cut.

@@ -61,7 +61,7 @@ class Research {
       (line, written) => checkLine(line, written, seen, { localModels, signal: work.signal }),
       fields && topic.name,
     );
-    this.#conversation = new Conversation(model, work);
+    this.#conversation = new Conversation(model, work, `${assignment.question}\n${topic.name}\n${topic.brief}`);
   }
 
   async run(): Promise<Finding> {

@@ -17,10 +17,12 @@ const NOT_SAVED = new Error('no such line was saved');
 export class Conversation {
   readonly #model: Model;
   readonly #work: Work;
+  readonly #asked: string;
   /** Each gives its message with a share of its material, for a model that cannot take all of it. */
   readonly #messages: ((share: number) => Message)[] = [];
 
-  constructor(model: Model, work: Work) {
+  constructor(model: Model, work: Work, asked: string) {
+    this.#asked = asked;
     this.#model = model;
     this.#work = work;
   }
@@ -38,7 +40,7 @@ export class Conversation {
     const work = this.#work;
     const messagesAt = (share: number) => this.#messages.map((message) => message(share));
     const before = messagesAt(1);
-    const key = replyKey('model', [INSTRUCTIONS, before, turn.toolsClosed], work);
+    const key = replyKey('model', [INSTRUCTIONS, before, turn.toolsClosed], work, this.#asked);
     const reply = await work.step(key, async () => {
       // The date is saved with the reply, so a watch that reuses earlier turns leaves their messages as they were.
       const today = todayLine(work);
