@@ -235,7 +235,9 @@ test.each<[string, Send, number]>([
 );
 
 test.each<[string, Send, Send]>([
-  ['pauses as the others do', writes([100, 900, 100]), writes([100, 2_000, 100])],
+  ['pauses as the others do', writes([...evenly(10), 900, 100]), writes([...evenly(10), 2_000, 100])],
+  ['pauses after a remark', fluent, writes([...evenly(6), 2_200, ...evenly(10)], 8)],
+  ['flows, where the others come in a burst', writes([5, 5, 5, 5, 5], 100), writes(evenly(200), 10)],
   ['is long, where the others come in one piece', writes([], 100), writes(evenly(200), 2)],
   ['is half as fast as the others', fluent, writes(evenly(200), 12)],
   [

@@ -2,6 +2,10 @@ import { Samples } from './samples.ts';
 
 /** A pause is out of the ordinary when it is this many times those of nine replies in ten, and of the reply's own. */
 const PAUSE = { leastMs: 1_000, times: 3, share: 0.9 };
+/** After a remark shorter than this, a server may be holding back a tool call until it is whole. */
+const REMARK_CHARACTERS = 200;
+/** A reply in fewer pieces, or less time, came in a burst, which says nothing of the model's speed. */
+const STREAMED = { pieces: 5, ms: 300 };
 /** A reply trickles when it has come this many times more slowly than usual, for two such pauses' time. */
 const TRICKLE = { timesSlower: 5, pauses: 2 };
 /** Starting again costs more, the older a reply is. */
@@ -12,6 +16,7 @@ export class Writing {
   readonly beganAt: number;
   latestAt: number;
   characters = 0;
+  pieces = 0;
   longestPauseMs = 0;
 
   constructor(now: number) {
@@ -23,27 +28,36 @@ export class Writing {
     this.longestPauseMs = Math.max(this.longestPauseMs, now - this.latestAt);
     this.latestAt = now;
     this.characters += characters;
+    if (characters > 0) this.pieces++;
+  }
+
+  /** The time that it has taken, but for its longest pause. */
+  get flowMs(): number {
+    return this.latestAt - this.beganAt - this.longestPauseMs;
+  }
+
+  get hasStreamed(): boolean {
+    return this.pieces >= STREAMED.pieces && this.flowMs >= STREAMED.ms;
   }
 }
 
-/** How evenly and how fast one service writes, by its whole replies. */
+/** How evenly and how fast one service writes, by its whole replies that streamed. */
 export class Fluency {
   readonly #replies = new Samples<Writing>();
 
   add(whole: Writing): void {
-    if (whole.characters > 0) this.#replies.add(whole);
+    if (whole.hasStreamed) this.#replies.add(whole);
   }
 
   /** Whether a reply is so far behind the usual that a new request would end sooner. */
-  lags({ beganAt, latestAt, characters, longestPauseMs }: Writing, now: number): boolean {
-    if (!this.#replies.areEnough) return false;
-    const usualPauseMs = this.#replies.quantile(PAUSE.share, (reply) => reply.longestPauseMs);
+  lags(reply: Writing, now: number): boolean {
+    if (!this.#replies.areEnough || !reply.hasStreamed) return false;
+    const { beganAt, latestAt, characters, longestPauseMs, flowMs } = reply;
+    const usualPauseMs = this.#replies.quantile(PAUSE.share, (other) => other.longestPauseMs);
     const pauseMs = Math.max(PAUSE.leastMs, PAUSE.times * usualPauseMs);
-    if (now - latestAt > Math.max(pauseMs, PAUSE.times * longestPauseMs, SHARE_OF_AGE * (latestAt - beganAt)))
-      return true;
-    // By the slower replies, since a short one may come all in one piece.
-    const msForCharacter = this.#replies.quantile(0.75, (reply) => (reply.latestAt - reply.beganAt) / reply.characters);
-    const usualMs = characters * msForCharacter;
-    return msForCharacter > 0 && now - beganAt > Math.max(TRICKLE.pauses * pauseMs, TRICKLE.timesSlower * usualMs);
+    const allowedMs = Math.max(pauseMs, PAUSE.times * longestPauseMs, SHARE_OF_AGE * (latestAt - beganAt));
+    if (characters >= REMARK_CHARACTERS && now - latestAt > allowedMs) return true;
+    const usualMs = characters * this.#replies.quantile(0.75, (other) => other.flowMs / other.characters);
+    return flowMs > Math.max(TRICKLE.pauses * pauseMs, TRICKLE.timesSlower * usualMs);
   }
 }
