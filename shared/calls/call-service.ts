@@ -45,12 +45,17 @@ export async function callService<T>(call: ServiceCall<T>, work: Work, table?: T
     ticket.giveUpAt = askedAt + waitMs - waitedMs;
     const sent =
       service.limiter.admitNow(ticket) ?? (await work.pause('rate-limit', service.limiter.wait(ticket, signal)));
+    const neutral = call.sendNeutral && watch?.takeNeutralProbe() ? { ...call, send: call.sendNeutral } : undefined;
+    const onAnswer = (sentAt: number) => watch?.answered(sentAt, neutral !== undefined);
+    const terms = { work, service, ticket, stalls, isRetry: failures > 0, onAnswer };
     try {
-      const onAnswer = (sentAt: number) => watch?.answered(sentAt);
-      return await new Race({ call, work, service, ticket, stalls, isRetry: failures > 0, onAnswer }).run(sent);
+      if (!neutral) return await new Race({ ...terms, call }).run(sent);
+      await new Race({ ...terms, call: neutral }).run(sent);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof Unavailable && (await watch?.isOutage(error, sent.at, failures >= retries))) continue;
+      // Whatever else a neutral request meets, the call's own next request meets too, if it matters.
+      if (neutral) continue;
       if (error instanceof Stalled) stalls++;
       if (error instanceof RateLimited) {
         const excess = ++refusals - STEP_ASIDE.afterRefusals;

@@ -15,7 +15,7 @@ export function standaloneWork(signal: AbortSignal = new AbortController().signa
 
 /** The same work, with its steps saved another way. */
 export function withStep(work: Work, step: Work['step']): Work {
-  const { runId, runStartedAt, signal, budget, failingSince, outagePolicy } = work;
+  const { runId, runStartedAt, signal, budget, failingSince, outagePolicy, mayGiveWay } = work;
   return {
     runId,
     runStartedAt,
@@ -23,6 +23,7 @@ export function withStep(work: Work, step: Work['step']): Work {
     budget,
     failingSince,
     outagePolicy,
+    mayGiveWay,
     step,
     pause: (kind, wait, reason) => work.pause(kind, wait, reason),
     record: (span) => work.record(span),

@@ -26,6 +26,9 @@ export class ServiceDown extends RateLimited {
   }
 }
 
+/** The service seems down, but may only be failing the topics that it has been sent. Another should try. */
+export class GaveWay extends ServiceDown {}
+
 /** The same call may well work next time: a 5xx, a dropped connection, a stalled or cut-off reply. */
 export class Transient extends Error {
   override readonly name = ErrorName.transient;

@@ -28,6 +28,8 @@ export interface Work {
    * try first; the other two take it for an outage. `wait-here` is for work that has no Wait state to go back to.
    */
   readonly outagePolicy?: 'step-aside' | 'wait' | 'wait-here' | undefined;
+  /** Whether it can leave its place to a topic that has not been sent, and be tried again later. */
+  readonly mayGiveWay?: boolean | undefined;
   /**
    * Runs `call` and saves its JSON result under `key`; a later attempt or a resume gets the saved result instead.
    * Keys are unique within the piece of work, and the same on each attempt.

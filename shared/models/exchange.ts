@@ -36,6 +36,15 @@ export interface Reader<T> {
   read(reply: Reply): T;
 }
 
+const NEUTRAL: Ask<void> = {
+  request: {
+    system: 'This is a test of the connection.',
+    messages: [{ role: 'user', text: 'Reply "OK".' }],
+    maxOutputTokens: 16,
+  },
+  reader: () => ({ read() {} }),
+};
+
 /** Leaves `callService` to wait for the budget, since a wait inside it would count as silence. */
 class AwaitsBudget extends NotSent {}
 
@@ -77,6 +86,8 @@ export class Exchange<T> {
           return learnt.thinksUnseen;
         },
         send: (attempt: Attempt) => this.#send(attempt),
+        sendNeutral: (attempt: Attempt) =>
+          new Exchange(NEUTRAL, this.#endpoint, this.#work, this.#table).#send(attempt),
       };
       try {
         return await callService(call, this.#work, this.#table);

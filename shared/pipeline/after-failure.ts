@@ -1,5 +1,6 @@
 import { Unavailable } from '../calls/http-errors.ts';
 import {
+  GaveWay,
   messageOf,
   NoEvidence,
   Permanent,
@@ -44,7 +45,13 @@ export async function afterFailure(
     await attempt.close({ state: 'missing', reason: why, generation, endedAt: Date.now() });
     return { next: 'end' };
   };
+  const setAside = async (): Promise<BranchOutcome> => {
+    counts.setAsideAt = attempt.number;
+    await attempt.close({ state: 'waiting', reason: `set aside after: ${reason}` });
+    return { next: 'end' };
+  };
 
+  if (error instanceof GaveWay) return setAside();
   if (error instanceof RunStopped) {
     const closed = isPaused ? giveUp(reason) : attempt.close({ state: 'waiting', reason: undefined });
     await Promise.all([stopOnce(services, open, error), closed]);
@@ -64,9 +71,7 @@ export async function afterFailure(
   if (!throttle && ++counts.failures >= TRANSIENT_ATTEMPTS) {
     if (!shouldStepAside(open, branch, attempt, error))
       return giveUp(`${reason} (tried ${TRANSIENT_ATTEMPTS} times or more)`);
-    counts.setAsideAt = attempt.number;
-    await attempt.close({ state: 'waiting', reason: `set aside after: ${reason}` });
-    return { next: 'end' };
+    return setAside();
   }
   const why = isPaused ? reason : throttle ? 'rate limited' : `retrying after: ${reason}`;
   const waiting = { state: 'waiting', reason: why } as const;
@@ -85,12 +90,15 @@ export async function afterFailure(
 }
 
 /** A topic that fails alone may be the first to meet an outage. The other topics will show which it is. */
-function shouldStepAside({ plan, settings }: OpenRun, branch: Branch, attempt: Attempt, error: unknown): boolean {
-  // A second branch counts its Waits from nothing, and the history has no room for both.
-  if (!(error instanceof Unavailable) || attempt.counts.setAsideAt || branch.waits > TRANSIENT_ATTEMPTS) return false;
-  const othersMayBeQueued = plan.topics.length > settings.concurrency;
-  return error.suspect === 'unclear' || (error.suspect === 'request' && othersMayBeQueued);
+function shouldStepAside(open: OpenRun, branch: Branch, attempt: Attempt, error: unknown): boolean {
+  if (!(error instanceof Unavailable) || attempt.counts.setAsideAt || !mayBeSetAside(branch)) return false;
+  return error.suspect === 'unclear' || (error.suspect === 'request' && othersMayBeQueued(open));
 }
+
+/** A second branch counts its Waits from nothing, and the history has no room for both. */
+export const mayBeSetAside = ({ waits }: Branch) => waits <= TRANSIENT_ATTEMPTS;
+
+export const othersMayBeQueued = ({ plan, settings }: OpenRun) => plan.topics.length > settings.concurrency;
 
 /** The Waits grow, so that the few that a topic has span the time to the deadline. */
 function waitMs(throttle: RateLimited | undefined, leftMs: number, waitsLeft: number): number {

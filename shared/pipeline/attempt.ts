@@ -27,6 +27,7 @@ export interface AttemptTerms {
   /** Working time allowed, over all attempts. */
   limitSeconds: number;
   endsAt: number;
+  mayGiveWay?: boolean;
   isOver(run: RunRecord): boolean;
 }
 
@@ -40,6 +41,7 @@ export class Attempt implements Work {
   readonly generation: number;
   readonly failingSince: Record<string, number>;
   readonly outagePolicy: Work['outagePolicy'];
+  readonly mayGiveWay: boolean;
 
   readonly #services: Services;
   readonly #terms: AttemptTerms;
@@ -76,6 +78,7 @@ export class Attempt implements Work {
     this.failingSince = this.counts.failingSince = { ...this.counts.failingSince };
     const isTopic = typeof record.piece === 'number';
     this.outagePolicy = !isTopic ? 'wait-here' : this.counts.setAsideAt ? 'wait' : 'step-aside';
+    this.mayGiveWay = Boolean(terms.mayGiveWay) && !this.counts.setAsideAt;
 
     const endWith = (error: () => Error) => () => this.#ending.abort(error());
     this.#clock = new WorkClock(this.counts.workedMs);

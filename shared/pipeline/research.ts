@@ -1,7 +1,7 @@
 import type { Branch, BranchOutcome } from '../contracts/states.ts';
 import { changeRun, readRun, recentRun, researchIsOver } from '../store/run-records.ts';
 import { beginAttempt } from '../store/work-records.ts';
-import { afterFailure } from './after-failure.ts';
+import { afterFailure, mayBeSetAside, othersMayBeQueued } from './after-failure.ts';
 import { Attempt, deadlinePassed } from './attempt.ts';
 import { stopOnce } from './job.ts';
 import { stopIfJoined } from './join.ts';
@@ -33,6 +33,7 @@ export async function researchTopic(services: StepServices, branch: Branch): Pro
     budget: 'research',
     limitSeconds: settings.topicTimeout,
     endsAt: run.researchEndsAt,
+    mayGiveWay: mayBeSetAside(branch) && othersMayBeQueued(open),
     isOver: (now) => researchIsOver(now, branch),
   });
 

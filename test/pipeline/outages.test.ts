@@ -122,6 +122,27 @@ test.each([
   );
 });
 
+test('bad topics that fill every place, and so look like an outage, cost no other topic', async () => {
+  const bad = ['item3', 'item4', 'item5', 'item6'];
+  const researcher = await fakeResearcher(({ topic }) => (bad.includes(topic) ? 500 : undefined));
+  const { json } = await research(researcher, numberedTopics(12), ['--concurrency', '3', '--deadline', '110']);
+  expect(json.missing).toEqual(
+    bad.map((topic) => ({ topic, reason: expect.stringMatching(/^the researcher answered HTTP 500 \(tried/) })),
+  );
+});
+
+test("a last call that the model keeps failing, while it serves any other, is its topic's fault", async () => {
+  const topics = numberedTopics(3);
+  const world = await modelWorld(topics, async ({ topic, request }) => {
+    if (topic !== 'item1') return undefined;
+    if (request.body.messages.some(({ role }) => role === 'tool')) return { status: 502 };
+    // The other topics end meanwhile, so no later request of theirs can show that the model is up.
+    return sleep(3_000).then(() => undefined);
+  });
+  const { json } = await research(world, topics, ['--deadline', '110']);
+  expect(json.missing).toEqual([{ topic: 'item1', reason: expect.stringMatching(/502.*\(tried 3 times/) }]);
+});
+
 test('an outage that outlasts the deadline is named, in progress and for each topic', async () => {
   const researcher = await fakeResearcher(() => 503);
   const { json, stderr } = await research(researcher, numberedTopics(8), ['--concurrency', '4', '--deadline', '12']);

@@ -3,7 +3,7 @@ import { loopback, sendJson } from './loopback.ts';
 import { sourcesShown } from './played-researcher.ts';
 
 export interface Call {
-  role: 'planner' | 'follow-ups' | 'researcher' | 'groups' | 'writer';
+  role: 'planner' | 'follow-ups' | 'researcher' | 'groups' | 'writer' | 'probe';
   topic: string | undefined;
   request: FakeRequest;
 }
@@ -14,6 +14,7 @@ const ROLES = {
   'You research one topic': 'researcher',
   'You are given numbered': 'groups',
   'You write the final': 'writer',
+  'This is a test of the connection': 'probe',
 } as const;
 
 /**
@@ -67,6 +68,7 @@ export async function modelWorld(
 /** A researcher reads each result, then reports the prices. */
 export function honestReply({ role, request }: Call, topics: string[]): Exclude<FakeReply, string | undefined> {
   if (role === 'planner') return { json: { topics: topics.map((name) => ({ name, brief: `${name} price` })) } };
+  if (role === 'probe') return { text: 'OK' };
   if (role === 'follow-ups') return { json: { topics: [] } };
   if (role === 'groups') return { json: { groups: [] } };
   if (role === 'writer') return { text: request.user.replace(/^.*?^(\[\d+\]) ([^\n]*?)\.? \(.*/ms, '$2 $1.') };

@@ -1,4 +1,4 @@
-import { messageOf } from '../../contracts/errors.ts';
+import { GaveWay, messageOf } from '../../contracts/errors.ts';
 import type { Work } from '../../contracts/work.ts';
 import type { Unavailable } from '../http-errors.ts';
 import { sleep } from '../sleep.ts';
@@ -14,6 +14,10 @@ const NEARBY_MS = 2_000;
 const OVERLOADED = [502, 503, 529];
 /** A request that ends with one of these, or with no status, may have been well for most of its time. */
 const DIED_ON_THE_WAY = [502, 504, undefined];
+/** After this long, a probe must show whether the service is down or only fails the requests that it is sent. */
+const DOUBTED_AFTER_MS = { byNeutralRequest: 4_000, byAnotherTopic: 12_000 };
+/** The head start at a probe for work that has not failed. */
+const OTHERS_FIRST_MS = 500;
 
 /** One call's part in outages: it tells a service that is down from a request that is at fault, and waits. */
 export class OutageWatch {
@@ -26,6 +30,7 @@ export class OutageWatch {
   #isProbe = false;
   #isUncounted = false;
   #failures = 0;
+  #mayBeAtFault = false;
 
   constructor(outage: Outage, kind: ServiceCall<unknown>['kind'], work: Work, waitMs: number) {
     this.#outage = outage;
@@ -51,7 +56,7 @@ export class OutageWatch {
     const { signal } = this.#work;
     while (this.#isDown) {
       if (Date.now() >= giveUpAt) throw this.#outage.describe();
-      this.#isProbe = await this.#outage.claimProbe();
+      this.#isProbe = await this.#outage.claimProbe(this.#outage.id in this.#failingSince ? OTHERS_FIRST_MS : 0);
       if (this.#isProbe) return;
       // Uneven, so that the probe is not always the same request.
       await sleep(LOOK_EVERY_MS * (0.5 + Math.random()), signal);
@@ -60,8 +65,14 @@ export class OutageWatch {
     }
   }
 
-  answered(sentAt: number): void {
-    delete this.#failingSince[this.#outage.id];
+  /** True for half of the probes of a call that may itself be what the service fails at. */
+  takeNeutralProbe(): boolean {
+    if (!this.#isProbe || !this.#mayBeAtFault || this.#outage.ageMs < DOUBTED_AFTER_MS.byNeutralRequest) return false;
+    return this.#outage.isNeutralsTurn();
+  }
+
+  answered(sentAt: number, isNeutral: boolean): void {
+    if (!isNeutral) delete this.#failingSince[this.#outage.id];
     void this.#outage.answered(sentAt);
   }
 
@@ -74,9 +85,14 @@ export class OutageWatch {
       error.suspect = 'address';
       return false;
     }
+    this.#mayBeAtFault = !error.neverConnected && !error.retryAfterMs && error.status !== 529;
+    if (wasDown) this.#failingSince[outage.id] ??= sentAt;
     if (wasDown && !this.#isProbe) return true;
     if (!wasDown && !(await this.#showsOutage(error, sentAt, isLastTry))) return false;
     await outage.pause(messageOf(error), error.retryAfterMs);
+    // Your own researcher takes no neutral request, so another topic must be its probe.
+    const givesWay = this.#kind === 'researcher' && this.#work.mayGiveWay && this.#mayBeAtFault;
+    if (wasDown && givesWay && outage.ageMs >= DOUBTED_AFTER_MS.byAnotherTopic) throw outage.describe(GaveWay);
     return true;
   }
 

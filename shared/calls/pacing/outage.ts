@@ -16,6 +16,9 @@ export class Outage {
   readonly #record: SharedRecord;
   #answeredAt = 0;
   #acceptedAt = 0;
+  #doubtfulProbes = 0;
+  /** Kept for those who still wait when the record has been cleared. */
+  #reason = 'the service is down';
 
   constructor(record: SharedRecord) {
     this.#record = record;
@@ -43,16 +46,27 @@ export class Outage {
     return (this.#record.value.probeAt ?? 0) > Math.max(0, runStartedAt - FORGOTTEN_AFTER_MS);
   }
 
-  describe(): ServiceDown {
-    const { probeAt = 0, downReason = 'the service is down' } = this.#record.value;
-    return new ServiceDown(downReason, Math.max(probeAt, Date.now()));
+  /** How long requests have been failing. */
+  get ageMs(): number {
+    return Date.now() - (this.#record.value.failingSince ?? Date.now());
+  }
+
+  describe(Kind = ServiceDown): ServiceDown {
+    const { probeAt = 0, downReason = this.#reason } = this.#record.value;
+    this.#reason = downReason;
+    return new Kind(downReason, Math.max(probeAt, Date.now()));
   }
 
   /** True for the one caller, in any process, that may now find out whether the service is back. */
-  async claimProbe(): Promise<boolean> {
+  async claimProbe(othersFirstMs: number): Promise<boolean> {
     const now = Date.now();
-    if ((this.#record.value.probeAt ?? 0) > now) return false;
+    if ((this.#record.value.probeAt ?? 0) + othersFirstMs > now) return false;
     return this.#record.tell({ set: { probeAt: now + PROBE_LEASE_MS }, when: '#probeAt <= :now', values: { now } });
+  }
+
+  /** Neutral probes and the calls' own take turns. */
+  isNeutralsTurn(): boolean {
+    return this.#doubtfulProbes++ % 2 === 0;
   }
 
   async answered(sentAt: number): Promise<void> {

@@ -38,6 +38,8 @@ export interface ServiceCall<T> {
   secrets?: (string | undefined)[];
   /** Sends one request, and throws RateLimited, Transient, Permanent or RunStopped. */
   send(attempt: Attempt): Promise<T>;
+  /** Sends a tiny request that has nothing of this call's in it, to learn whether the service is up. */
+  sendNeutral?(attempt: Attempt): Promise<unknown>;
 }
 
 /** What this process knows of one service. */

@@ -1,4 +1,4 @@
-import { callService } from '../../calls/call-service.ts';
+import { type Attempt, callService } from '../../calls/call-service.ts';
 import type { Source } from '../../contracts/finding.ts';
 import { contentId } from '../../contracts/hash.ts';
 import type { SearchSettings, Secrets } from '../../contracts/settings.ts';
@@ -14,6 +14,7 @@ import { MAX_RESULTS, type Provider, type RawResult } from './provider.ts';
 const MAX_QUERY_CHARACTERS = 400;
 const MAX_SNIPPET_CHARACTERS = 20_000;
 const MAX_TITLE_CHARACTERS = 200;
+const NEUTRAL_QUERY = 'weather';
 
 const PROVIDERS: Record<SearchSettings['name'], Provider> = {
   tavily,
@@ -62,8 +63,9 @@ export async function searchWeb(
 ): Promise<Source[]> {
   if (!query.trim()) return [];
   const key = `search:${settings.name}:${contentId(JSON.stringify(settings), 12)}`;
+  const sender = (words: string) => (attempt: Attempt) => sendQuery(words, settings, secrets, attempt.signal);
   const sources = await callService(
-    { key, kind: 'search', send: ({ signal }) => sendQuery(query, settings, secrets, signal) },
+    { key, kind: 'search', send: sender(query), sendNeutral: sender(NEUTRAL_QUERY) },
     work,
     table,
   );
@@ -74,6 +76,6 @@ export async function searchWeb(
 /** Sends one real query, with no retry. Says what worked, or throws what is wrong. */
 export async function checkSearch(settings: SearchSettings, secrets: Secrets): Promise<string> {
   const start = Date.now();
-  const { length } = await sendQuery('weather', settings, secrets, new AbortController().signal);
+  const { length } = await sendQuery(NEUTRAL_QUERY, settings, secrets, new AbortController().signal);
   return `${settings.name} answered a search with ${length} result${length === 1 ? '' : 's'} in ${Date.now() - start} ms`;
 }
