@@ -64,7 +64,7 @@ describe.each([
     const work = recordingWork();
     progress.mockClear();
     expect(await model.text(ASK, work)).toBe('Hi there');
-    expect(progress).toHaveBeenCalledWith('writing');
+    expect(progress).toHaveBeenCalledWith('writing', ' there'.length);
     expect(progress).not.toHaveBeenCalledWith('ping');
     const cost = (await findPricing(settings))?.({ input: 30, cacheRead: 20, output: 5 });
     expect(cost).toBeGreaterThan(0);

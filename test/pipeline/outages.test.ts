@@ -131,6 +131,15 @@ test('bad topics that fill every place, and so look like an outage, cost no othe
   );
 });
 
+test('a model that fails every researcher, and serves other requests, is still waited for', async () => {
+  const [topics, down] = [numberedTopics(8), outage(1, 20_000)];
+  const world = await modelWorld(topics, ({ role }) =>
+    role === 'researcher' && down.isDown() ? { status: 503 } : undefined,
+  );
+  const { json } = await research(world, topics, ['--concurrency', '4']);
+  expect([json.status, json.claims.length]).toEqual(['complete', 8]);
+});
+
 test("a last call that the model keeps failing, while it serves any other, is its topic's fault", async () => {
   const topics = numberedTopics(3);
   const world = await modelWorld(topics, async ({ topic, request }) => {

@@ -65,10 +65,15 @@ export class OutageWatch {
     }
   }
 
-  /** True for half of the probes of a call that may itself be what the service fails at. */
+  /**
+   * True for half of the probes of a topic that fails alone, with no other to give way to. Where more fail, a neutral
+   * request proves too little: a service can be down for one kind of request.
+   */
   takeNeutralProbe(): boolean {
-    if (!this.#isProbe || !this.#mayBeAtFault || this.#outage.ageMs < DOUBTED_AFTER_MS.byNeutralRequest) return false;
-    return this.#outage.isNeutralsTurn();
+    const [outage, { mayGiveWay, outagePolicy }] = [this.#outage, this.#work];
+    const isAlone = outage.failing <= 1 && !mayGiveWay && outagePolicy !== 'wait-here';
+    const isDoubted = this.#mayBeAtFault && outage.ageMs >= DOUBTED_AFTER_MS.byNeutralRequest;
+    return this.#isProbe && isAlone && isDoubted && outage.isNeutralsTurn();
   }
 
   answered(sentAt: number, isNeutral: boolean): void {
@@ -90,8 +95,7 @@ export class OutageWatch {
     if (wasDown && !this.#isProbe) return true;
     if (!wasDown && !(await this.#showsOutage(error, sentAt, isLastTry))) return false;
     await outage.pause(messageOf(error), error.retryAfterMs);
-    // Your own researcher takes no neutral request, so another topic must be its probe.
-    const givesWay = this.#kind === 'researcher' && this.#work.mayGiveWay && this.#mayBeAtFault;
+    const givesWay = this.#work.mayGiveWay && this.#mayBeAtFault;
     if (wasDown && givesWay && outage.ageMs >= DOUBTED_AFTER_MS.byAnotherTopic) throw outage.describe(GaveWay);
     return true;
   }

@@ -46,6 +46,11 @@ export class Outage {
     return (this.#record.value.probeAt ?? 0) > Math.max(0, runStartedAt - FORGOTTEN_AFTER_MS);
   }
 
+  /** How many pieces of work were seen to fail before the pause began. */
+  get failing(): number {
+    return this.#record.value.failing ?? 0;
+  }
+
   /** How long requests have been failing. */
   get ageMs(): number {
     return Date.now() - (this.#record.value.failingSince ?? Date.now());
@@ -88,7 +93,7 @@ export class Outage {
     const { failingSince = 0 } = this.#record.value;
     const isFirst = failingSince < runStartedAt - FORGOTTEN_AFTER_MS;
     await this.#record.tell(isFirst ? { set: { failing: 1, failingSince: since } } : { add: { failing: 1 } });
-    return (this.#record.value.failing ?? 0) >= FAILING_WHEN_DOWN;
+    return this.failing >= FAILING_WHEN_DOWN;
   }
 
   /** Holds every request back until the next probe. */
