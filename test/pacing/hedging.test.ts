@@ -257,6 +257,36 @@ test.each<[string, Send, Send]>([
   }),
 );
 
+test('early hedges leave some of the allowance for a request that hangs', () =>
+  simulate(async (seconds) => {
+    const { call, many } = service();
+    await many(40, quick);
+    await call(never, quick);
+    await many(12, stream(2_300, 6));
+    const before = seconds();
+    await call(never, quick);
+    expect(seconds() - before).toBeLessThan(7);
+  }));
+
+test('a short reply that stops is given up sooner once others have shown that the service never pauses', () =>
+  simulate(async (seconds) => {
+    const { call, many } = service();
+    await many(8, stream(2_000, 12));
+    const before = seconds();
+    await call((attempt) => stream(2_000, 12)(attempt).then(never), quick);
+    expect(seconds() - before).toBeLessThan(6.5);
+  }));
+
+test('a reply that trickles while others flow beside it is sent again, even with no hedge left', () =>
+  simulate(async (seconds) => {
+    const { call, many } = service();
+    await many(8, fluent);
+    await many(20, stream(4_000, 6));
+    const before = seconds();
+    await Promise.all([call(writes(evenly(200), 2), fluent), call(fluent)]);
+    expect(seconds() - before).toBeLessThan(8);
+  }));
+
 test('when the whole service slows down, few replies are sent again and none is lost', () =>
   simulate(async () => {
     const { many, work } = service();

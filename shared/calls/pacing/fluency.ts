@@ -41,12 +41,26 @@ export class Writing {
   }
 }
 
-/** How evenly and how fast one service writes, by its whole replies that streamed. */
+/** How evenly and how fast one service writes, by its whole replies. */
 export class Fluency {
+  /** Those that streamed. */
   readonly #replies = new Samples<Writing>();
+  readonly #pauses = new Samples<number>();
+
+  /** The longest pause in any recent reply that went on to its end. Unknown until there have been a few. */
+  get longestPauseMs(): number | undefined {
+    return this.#pauses.areEnough ? Math.max(...this.#pauses.all) : undefined;
+  }
 
   add(whole: Writing): void {
+    this.#pauses.add(whole.longestPauseMs);
     if (whole.hasStreamed) this.#replies.add(whole);
+  }
+
+  /** Whether a reply that was written beside this one came far faster, so that the service as a whole is not slow. */
+  isOutpaced({ beganAt, characters, flowMs }: Writing): boolean {
+    const isFaster = (other: Writing) => (TRICKLE.timesSlower * other.flowMs) / other.characters < flowMs / characters;
+    return this.#replies.all.some((other) => other.latestAt > beganAt && isFaster(other));
   }
 
   /** Whether a reply is so far behind the usual that a new request would end sooner. */

@@ -6,11 +6,11 @@ const LATE = { leastMs: 1_500, medians: 2.5, upperQuartiles: 1.6 };
 /** Beside a thinking model's long replies, a second or two saved is not worth a request. */
 const LATER_IF_IT_THINKS = 3;
 /** Where a hedge has lately won, the next go sooner: most of all for a call that holds up its run. */
-const SOONER = { forCalls: 100, usual: 0.8, urgent: 0.55 };
+const SOONER = { forCalls: 100, hedgesKeptBack: 4, usual: 0.8, urgent: 0.55 };
 /** A much longer one is presumed hung. */
 const HUNG = { leastMs: 10_000, timesLate: 4, unknownMs: 30_000 };
 /** Each call earns a share of a hedge, so that a service that is slow for everyone does not get twice the load. */
-const HEDGES = { atFirst: 6, earnedByACall: 0.13, mostSaved: 10 };
+const HEDGES = { atFirst: 9, earnedByACall: 0.12, mostSaved: 10 };
 const SHARED = { everyMs: 10_000, leastSamples: 2, keptMs: 3_600_000 };
 
 /** How long one service takes to show a first sign of life, and how many hedges its calls have earned. */
@@ -36,7 +36,9 @@ export class Latency {
     // A prompt longer than any on record takes longer to read, which is up to half of the wait.
     const longest = Math.max(0, ...all.map((sample) => sample.promptTokens));
     const stretch = longest ? Math.max(1, (1 + promptTokens / longest) / 2) : 1;
-    const sooner = this.#callsSinceWin < SOONER.forCalls ? SOONER[isUrgent ? 'urgent' : 'usual'] : 1;
+    // Early hedges mostly lose, and must leave some for the requests that really are late.
+    const isEager = this.#callsSinceWin < SOONER.forCalls && this.#allowance >= SOONER.hedgesKeptBack + 1;
+    const sooner = isEager ? SOONER[isUrgent ? 'urgent' : 'usual'] : 1;
     const patience = this.thinks ? LATER_IF_IT_THINKS : sooner;
     const leastHungMs = usualMs || all.length > 0 ? HUNG.leastMs : HUNG.unknownMs;
     return {

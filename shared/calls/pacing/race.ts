@@ -179,23 +179,26 @@ export class Race<T> {
     if (!first || wasBusy) return;
     if (first.state === 'silent') this.#hedgeIfLate(first, now);
     else if (now - first.heardAt > this.#allowedSilence(first)) this.#cutOff(now - first.heardAt);
-    else if (this.#lags(first, now) && this.#terms.service.latency.takeHedge())
-      this.#giveUp('replied far more slowly than it usually does');
+    else if (this.#shouldStartAgain(first, now)) this.#giveUp('replied far more slowly than it usually does');
   }
 
   /** Only a first try is given up this soon, and never one whose thinking would be paid for twice. */
-  #lags({ writing }: Request, now: number): boolean {
+  #shouldStartAgain({ writing }: Request, now: number): boolean {
     const { call, service, stalls } = this.#terms;
     if (!writing || stalls > 0 || call.thinksUnseen || service.latency.thinks || service.limiter.throttled)
       return false;
-    return service.fluency.lags(writing, now);
+    const { fluency, latency } = service;
+    return fluency.lags(writing, now) && (fluency.isOutpaced(writing) || latency.takeHedge());
   }
 
-  #allowedSilence({ state, pinged, longestGapMs, sentAt, heardAt }: Request): number {
+  #allowedSilence({ state, pinged, longestGapMs, sentAt, heardAt, writing }: Request): number {
     const patience = MORE_PATIENCE ** this.#terms.stalls;
     if (state === 'thinking') return patience * (pinged ? THINKING_MS.afterPings : THINKING_MS.inOpenBlock);
     const ageMs = heardAt - sentAt;
-    return patience * Math.max(STALL.leastMs, STALL.longestGaps * longestGapMs, STALL.shareOfAge * ageMs);
+    // Until other replies have shown how the service pauses, the wait for the first token stands in.
+    const usualMs = this.#terms.service.fluency.longestPauseMs;
+    const gapMs = usualMs === undefined ? longestGapMs : Math.max(usualMs, writing?.longestPauseMs ?? 0);
+    return patience * Math.max(STALL.leastMs, STALL.longestGaps * gapMs, STALL.shareOfAge * ageMs);
   }
 
   #hedgeIfLate(first: Request, now: number): void {
