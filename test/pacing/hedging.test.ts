@@ -260,9 +260,9 @@ test.each<[string, Send, Send]>([
 test('early hedges leave some of the allowance for a request that hangs', () =>
   simulate(async (seconds) => {
     const { call, many } = service();
-    await many(40, quick);
+    await many(40, stream(1_000));
     await call(never, quick);
-    await many(12, stream(2_300, 6));
+    await many(12, stream(2_400, 6));
     const before = seconds();
     await call(never, quick);
     expect(seconds() - before).toBeLessThan(7);
@@ -280,11 +280,27 @@ test('a short reply that stops is given up sooner once others have shown that th
 test('a reply that trickles while others flow beside it is sent again, even with no hedge left', () =>
   simulate(async (seconds) => {
     const { call, many } = service();
-    await many(8, fluent);
+    await many(40, fluent);
     await many(20, stream(4_000, 6));
     const before = seconds();
     await Promise.all([call(writes(evenly(200), 2), fluent), call(fluent)]);
     expect(seconds() - before).toBeLessThan(8);
+  }));
+
+test('a call that the whole run waits for is hedged, even when the others have used the allowance', () =>
+  simulate(async (seconds) => {
+    const table = virtualStore().connect();
+    const { many, work } = service('model', table);
+    await many(40, stream(1_000));
+    await many(15, stream(4_000, 6));
+    const secondsToRecover = async (isUrgent: boolean) => {
+      const [before, sends] = [seconds(), [never, quick]];
+      const send: Send = (attempt) => (sends.shift() as Send)(attempt);
+      await callService({ key: 'service', kind: 'model', send, isUrgent }, work, table);
+      return seconds() - before;
+    };
+    expect(await secondsToRecover(true)).toBeLessThan(9);
+    expect(await secondsToRecover(false)).toBeGreaterThan(10);
   }));
 
 test('when the whole service slows down, few replies are sent again and none is lost', () =>

@@ -10,8 +10,13 @@ const SOONER = { forCalls: 100, hedgesKeptBack: 4, usual: 0.8, urgent: 0.55 };
 /** A much longer one is presumed hung. */
 const HUNG = { leastMs: 10_000, timesLate: 4, unknownMs: 30_000 };
 /** Each call earns a share of a hedge, so that a service that is slow for everyone does not get twice the load. */
-const HEDGES = { atFirst: 9, earnedByACall: 0.12, mostSaved: 10 };
+const HEDGES = { atFirst: 9, earnedByACall: 0.12, mostSaved: 10, borrowedIfUrgent: 5 };
 const SHARED = { everyMs: 10_000, leastSamples: 2, keptMs: 3_600_000 };
+
+interface CallTraits {
+  promptTokens?: number | undefined;
+  isUrgent?: boolean | undefined;
+}
 
 /** How long one service takes to show a first sign of life, and how many hedges its calls have earned. */
 export class Latency {
@@ -27,7 +32,7 @@ export class Latency {
   }
 
   /** The waits at which a request is late, and presumed hung. With too little to judge by, it is never late. */
-  limits(promptTokens: number, isUrgent: boolean): { lateMs: number; hungMs: number } {
+  limits({ promptTokens = 0, isUrgent }: CallTraits, isBehind: boolean): { lateMs: number; hungMs: number } {
     const { areEnough, all } = this.#samples;
     // A Lambda sees too few calls to judge by, so it goes by what others have seen.
     if (!areEnough) void this.#record.refresh();
@@ -37,8 +42,8 @@ export class Latency {
     const longest = Math.max(0, ...all.map((sample) => sample.promptTokens));
     const stretch = longest ? Math.max(1, (1 + promptTokens / longest) / 2) : 1;
     // Early hedges mostly lose, and must leave some for the requests that really are late.
-    const isEager = this.#callsSinceWin < SOONER.forCalls && this.#allowance >= SOONER.hedgesKeptBack + 1;
-    const sooner = isEager ? SOONER[isUrgent ? 'urgent' : 'usual'] : 1;
+    const isEager = this.#callsSinceWin < SOONER.forCalls && this.#hedgesFor(isUrgent) > SOONER.hedgesKeptBack;
+    const sooner = isEager ? SOONER[isUrgent || isBehind ? 'urgent' : 'usual'] : 1;
     const patience = this.thinks ? LATER_IF_IT_THINKS : sooner;
     const leastHungMs = usualMs || all.length > 0 ? HUNG.leastMs : HUNG.unknownMs;
     return {
@@ -69,8 +74,13 @@ export class Latency {
     this.#allowance = Math.min(this.#allowance + HEDGES.earnedByACall, HEDGES.mostSaved);
   }
 
-  takeHedge(): boolean {
-    if (this.#allowance < 1) return false;
+  /** The few calls that end a run come when its topics have used the allowance, so they may borrow. */
+  #hedgesFor(isUrgent: boolean | undefined): number {
+    return Math.floor(this.#allowance) + (isUrgent ? HEDGES.borrowedIfUrgent : 0);
+  }
+
+  takeHedge({ isUrgent }: CallTraits): boolean {
+    if (this.#hedgesFor(isUrgent) < 1) return false;
     this.#allowance--;
     return true;
   }

@@ -188,7 +188,7 @@ export class Race<T> {
     if (!writing || stalls > 0 || call.thinksUnseen || service.latency.thinks || service.limiter.throttled)
       return false;
     const { fluency, latency } = service;
-    return fluency.lags(writing, now) && (fluency.isOutpaced(writing) || latency.takeHedge());
+    return fluency.lags(writing, now) && (fluency.isOutpaced(writing) || latency.takeHedge(call));
   }
 
   #allowedSilence({ state, pinged, longestGapMs, sentAt, heardAt, writing }: Request): number {
@@ -206,14 +206,14 @@ export class Race<T> {
     const { latency, limiter } = service;
     if (this.#waitsItsTurn(first, now)) return;
     const silenceMs = now - Math.max(...[...this.#live].map(({ heardAt }) => heardAt));
-    const { lateMs, hungMs } = latency.limits(call.promptTokens ?? 0, call.isUrgent || isRetry || this.#live.size > 1);
+    const { lateMs, hungMs } = latency.limits(call, isRetry || this.#live.size > 1);
     const patience = MORE_PATIENCE ** (stalls + this.#rescues);
     const isHung = silenceMs >= patience * Math.max(hungMs, call.thinksUnseen ? THINKING_MS.unseen : 0);
     // No hedge can be had, and the request may hold the very budget that one needs.
     if (isHung && this.#hedgeFailed) return void this.#cutOff(silenceMs);
     if (this.#live.size >= MOST_REQUESTS_AT_ONCE || this.#hedgeFailed) return;
     const isLate = silenceMs >= lateMs && !call.thinksUnseen && !limiter.throttled;
-    const sent = (isHung || (isLate && latency.takeHedge())) && limiter.admitExtra(ticket);
+    const sent = (isHung || (isLate && latency.takeHedge(call))) && limiter.admitExtra(ticket);
     if (!sent) return;
     if (isHung) this.#rescues++;
     void this.#send(sent, true);
