@@ -90,7 +90,7 @@ export async function mergeRun(services: StepServices, caught: Caught): Promise<
 async function withAllSpending(services: StepServices, run: RunRecord, records: Map<Piece, WorkRecord>) {
   if (run.stopReason !== 'cancelled') return records;
   const { models } = (await openRun(services, run)).settings;
-  return Object.values(models).some(Boolean) ? closedRecords(services.table, run) : records;
+  return Object.values(models).some(Boolean) ? closedRecords(services.table, run, records) : records;
 }
 
 /** A cancelled retry goes back to the report that the run had, unless code wrote that one and there is more to show. */

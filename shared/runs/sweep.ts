@@ -68,9 +68,12 @@ async function needsOfRuns(table: Table, latest: RunRecord | undefined) {
 /** What `latest` read is kept too. */
 export async function sweepCache(services: Services, latest?: RunRecord): Promise<Swept> {
   const { dropUnneeded } = await import('../sources/documents/drop-unneeded.ts');
+  let removingUploads: Promise<unknown> | undefined;
   const needsNow = async () => {
     const { uploads, ...needs } = await needsOfRuns(services.table, latest);
-    await removeUnusedUploads(services.blobs, uploads);
+    // Once, and before the ledgers are checked, so that those uploads' text goes too.
+    removingUploads ??= removeUnusedUploads(services.blobs, uploads);
+    await removingUploads;
     return needs;
   };
   const { corpora, sparedSince } = await dropUnneeded(needsNow, services, new AbortController().signal);

@@ -9,7 +9,7 @@ const STREAMED = { pieces: 5, ms: 300 };
 /** A reply trickles when it has come this many times more slowly than usual, for two such pauses' time. */
 const TRICKLE = { timesSlower: 5, pauses: 2 };
 /** Starting again costs more, the older a reply is. */
-const SHARE_OF_AGE = 1 / 4;
+export const SHARE_OF_AGE = 1 / 4;
 
 /** How a reply has come, from its first piece to its latest. */
 export class Writing {

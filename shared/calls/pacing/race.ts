@@ -2,7 +2,7 @@ import { messageOf, Permanent, RateLimited, Transient } from '../../contracts/er
 import type { Work } from '../../contracts/work.ts';
 import { Unavailable } from '../http-errors.ts';
 import { withoutSecrets } from '../without-secrets.ts';
-import { Writing } from './fluency.ts';
+import { SHARE_OF_AGE, Writing } from './fluency.ts';
 import type { Ticket } from './limiter.ts';
 import type { Sent } from './pace.ts';
 import { NotSent, type Service, type ServiceCall, type Sign } from './service.ts';
@@ -36,8 +36,8 @@ export class Stalled extends Transient {}
 const MOST_REQUESTS_AT_ONCE = 4;
 /** Each time that a silence is taken for a hang, the next must be this many times as long: the service may be slow. */
 const MORE_PATIENCE = 3;
-/** A reply has stalled when its silence is past all three. Starting again costs more, the older it is. */
-const STALL = { leastMs: 2_500, longestGaps: 3, shareOfAge: 1 / 4 };
+/** A reply has stalled when its silence is past both, and past a share of its age. */
+const STALL = { leastMs: 2_500, longestGaps: 3 };
 /** How long a model may think with no sign at all. */
 const THINKING_MS = { afterPings: 60_000, unseen: 120_000, inOpenBlock: 300_000 };
 /** A shorter wait for the server's turn is not worth showing. */
@@ -198,7 +198,7 @@ export class Race<T> {
     // Until other replies have shown how the service pauses, the wait for the first token stands in.
     const usualMs = this.#terms.service.fluency.longestPauseMs;
     const gapMs = usualMs === undefined ? longestGapMs : Math.max(usualMs, writing?.longestPauseMs ?? 0);
-    return patience * Math.max(STALL.leastMs, STALL.longestGaps * gapMs, STALL.shareOfAge * ageMs);
+    return patience * Math.max(STALL.leastMs, STALL.longestGaps * gapMs, SHARE_OF_AGE * ageMs);
   }
 
   #hedgeIfLate(first: Request, now: number): void {
